@@ -51,3 +51,17 @@ def test_what_is_not_a_mapping_is_left_alone(block):
     page = f"---\n{block}\n---\n"
     assert frontmatter.read(page) == {}
     assert frontmatter.update(page, {"context": "x"}) == page
+
+
+@pytest.mark.parametrize("key", ["due_date", "Due_Date", "DUE_DATE", "Due Date", "due-date", "dueDate"])
+def test_a_key_is_read_and_changed_under_any_spelling(key):
+    page = f"---\n{key}: 2027-03-04\n---\nWords\n"
+    keys = frontmatter.read(page)
+    assert "due_date" in keys
+    assert keys["due_date"] == keys.get("due_date") == keys.text("due", "due_date") == "2027-03-04"
+    assert frontmatter.update(page, {"due_date": "2027-03-05"}) == page.replace("04", "05")
+    assert frontmatter.update(page, {"due_date": None}) == "Words\n"
+
+
+def test_a_list_of_one_is_a_value():
+    assert frontmatter.read("---\nStatus:\n  - Done\n---\n").text("status") == "Done"

@@ -25,14 +25,11 @@ class Key:
 
     name: str
 
-    def _spelt(self, text: str) -> str:
-        return next((key for key in reversed(frontmatter.read(text)) if key.lower() == self.name), self.name)
-
     def get(self, text: str) -> str | None:
-        return frontmatter.text_of(frontmatter.read(text).get(self._spelt(text))) or None
+        return frontmatter.read(text).text(self.name) or None
 
     def put(self, text: str, value: str | None) -> str:
-        key, old = self._spelt(text), self.get(text)
+        key, old = frontmatter.read(text).spelt(self.name), self.get(text)
         if old and value:  # in place if that can be done, so that quotes and comments stay
             line = rf"""(?m)^(["']?{re.escape(key)}["']?:[ \t]*+["']?){re.escape(old)}"""
             edited = re.sub(line, lambda found: found[1] + value, text, count=1)

@@ -11,8 +11,37 @@ Value = str | list[str]
 _BLOCK = re.compile(r"\A\s*---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""["']?([^\s#"'-][^:"'\n]*)["']?:(?:\s|$)""")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:]+[+-][\d:]+)?")
-_DATE_KEYS = {"captured_at", "date", "due_date", "last_touched", "published", "updated"}
+_DATE_KEYS = {"capturedat", "date", "due", "duedate", "deadline", "lasttouched", "published", "updated"}
 _DEEPEST = 40
+
+
+def fold(key: str) -> str:
+    """What the spellings of one key share: `due_date`, `Due Date`, `due-date` and `dueDate`."""
+    return re.sub(r"(?<=[^\s_-])[\s_-]+", "", key).casefold()
+
+
+class Keys(dict[str, Any]):
+    """Frontmatter as it is written, in which a key is found under any of its spellings."""
+
+    def spelt(self, name: str) -> str:
+        """The key that stands for `name` here, or `name` if there is none."""
+        if super().__contains__(name):
+            return name
+        wanted = fold(name)
+        return next((key for key in reversed(self) if fold(key) == wanted), name)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and super().__contains__(self.spelt(name))
+
+    def __getitem__(self, name: str) -> Any:
+        return super().__getitem__(self.spelt(name))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return super().get(self.spelt(name), default)
+
+    def text(self, *names: str) -> str:
+        """The value of the first of these keys that has one."""
+        return next((found for name in names if (found := text_of(self.get(name)))), "")
 
 
 def split(text: str) -> tuple[str | None, str]:
@@ -21,7 +50,7 @@ def split(text: str) -> tuple[str | None, str]:
     return (match[1], text[match.end() :]) if match else (None, text)
 
 
-def parse(block: str) -> dict[str, Any] | None:
+def parse(block: str) -> Keys | None:
     """The keys, or None unless this is a YAML mapping. Scalars stay strings, so `name: No` is a name."""
     try:
         if len(block) > 4096 and _too_deep(block):
@@ -30,8 +59,8 @@ def parse(block: str) -> dict[str, Any] | None:
     except (yaml.YAMLError, UnicodeError, RecursionError):
         return None
     if keys is None and not block.strip():
-        return {}
-    return keys if isinstance(keys, dict) else None
+        return Keys()
+    return Keys(keys) if isinstance(keys, dict) else None
 
 
 def _too_deep(block: str) -> bool:
@@ -44,12 +73,20 @@ def _too_deep(block: str) -> bool:
     return False
 
 
-def read(text: str) -> dict[str, Any]:
+def read(text: str) -> Keys:
     """A file's keys; none if its frontmatter is absent or invalid."""
-    return parse(split(text)[0] or "") or {}
+    return keys_of(split(text)[0] or "")
+
+
+def keys_of(block: str) -> Keys:
+    """The keys in what stands between the fences; none if it is invalid."""
+    return parse(block) or Keys()
 
 
 def text_of(value: Any) -> str:
+    """One value. Obsidian writes it as a list of one once its property has been a list on any page."""
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
     return value.strip() if isinstance(value, str) and value not in ("null", "~") else ""
 
 
@@ -80,7 +117,7 @@ def spans(block: str) -> list[tuple[str | None, str]]:
 
 
 def line(key: str, value: Value) -> str:
-    if (key, value) == ("private", "true") or (key in _DATE_KEYS and _DATE.fullmatch(str(value))):
+    if (key, value) == ("private", "true") or (fold(key) in _DATE_KEYS and _DATE.fullmatch(str(value))):
         return f"{key}: {value}\n"
     flow = None if isinstance(value, list) else False
     return yaml.safe_dump({key: value}, allow_unicode=True, width=2**30, default_flow_style=flow)
@@ -99,6 +136,7 @@ def update(
     before = parse(block)
     if before is None or not changes:
         return text
+    changes = {before.spelt(key): value for key, value in changes.items()}
     fresh = {
         key: line(key, value).replace("\n", newline) for key, value in changes.items() if value is not None
     }
@@ -125,6 +163,6 @@ def has_comment(text: str, key: str) -> bool:
     """Whether the lines of a key carry a comment, which rewriting the key would lose."""
     block = split(text)[0] or ""
     return any(
-        name == key and "#" in lines and lines.count("#") > str(parse(lines)).count("#")
+        name and "#" in lines and fold(name) == fold(key) and lines.count("#") > str(parse(lines)).count("#")
         for name, lines in spans(block)
     )
