@@ -97,6 +97,7 @@ class LlmSettings(Section):
 
 
 class Fetch(Section):
+    enabled: bool = True
     allow_private: bool = False
     timeout: Annotated[Seconds, Field(gt=0)] = 30
 

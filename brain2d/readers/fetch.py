@@ -17,6 +17,7 @@ from urllib.parse import unquote
 from brain2d.config import Fetch, Limits
 from brain2d.entry import Again
 from brain2d.readers.guard import Forbidden
+from brain2d.vault.single_use import is_single_use
 
 if TYPE_CHECKING:
     import httpx
@@ -40,7 +41,7 @@ _CHUNK = 2**16
 
 
 class Unfetched(Exception):
-    def __init__(self, reason: str, again: Again = "retry") -> None:
+    def __init__(self, reason: str, again: Again | None = "retry") -> None:
         super().__init__(reason, again)
         self.reason = reason
         self.again = again
@@ -95,6 +96,10 @@ def _follow(client: "httpx.Client", url: "httpx.URL", target: Path, limits: Limi
     for _ in range(limits.redirects + 1):
         if url.scheme not in ("http", "https") or not url.host:
             raise Unfetched("Only http and https addresses are fetched.")
+        if is_single_use(str(url)):
+            raise Unfetched(
+                "The link leads on to one that seems to be single-use, which was not opened.", None
+            )
         with client.stream("GET", url) as response:
             if response.next_request:
                 url = response.next_request.url

@@ -14,6 +14,7 @@ from brain2d.readers import article, extras, fetch, guard, sandbox, urls, walls
 from brain2d.readers.files import read_file
 from brain2d.readers.reading import Fetched, Reading
 from brain2d.readers.video_links import read_video
+from brain2d.vault.single_use import is_single_use
 
 # A page with a player and less text than this is there for the video.
 _CAPTION = 600
@@ -26,11 +27,20 @@ class _Page:
     is_video: bool = False
 
 
-def read_link(url: str, settings: Settings) -> Reading:
-    """Blocks, and never raises: what cannot be read is a bookmark that says why."""
+def read_link(url: str, settings: Settings, beside: str = "") -> Reading:
+    """Blocks, and never raises: what is not read is a bookmark that says why.
+
+    Every link is opened here or not at all. `beside` is what the owner wrote with it.
+    """
     url = url.strip()
     if not url.lower().startswith(("http://", "https://")):
         return _bookmark(url, "Only http and https addresses are fetched.")
+    if is_single_use(url, beside):
+        return _bookmark(url, "The link seems to be single-use, so it was not opened.", None)
+    if not settings.fetch.enabled:
+        return _bookmark(
+            url, "Links are not opened, as fetch.enabled is off. Turn it on and run brain2d retry."
+        )
     try:
         with tempfile.TemporaryDirectory(prefix="brain2d-", ignore_cleanup_errors=True) as folder:
             return _read(url, Path(folder), settings)
@@ -106,5 +116,5 @@ def _file(url: str, body: Path, found: fetch.Download, settings: Settings) -> Re
     return replace(reading, original=original)
 
 
-def _bookmark(url: str, reason: str, again: Again = "retry") -> Reading:
+def _bookmark(url: str, reason: str, again: Again | None = "retry") -> Reading:
     return Reading("bookmark", urls.domain(url) or "Link", remark=reason, again=again)
