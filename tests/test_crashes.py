@@ -31,6 +31,11 @@ def append(owner):
     return new_page(owner)
 
 
+def several(owner):
+    owner.drop("task: pay the rent\nperson: Sarah is looking for a job\nperson: Sarah likes tea", at=WHEN)
+    return ONCE
+
+
 def held(owner):
     for surname in ("Reyes", "Whitlock"):
         owner.write(f"people/dana-{surname.lower()}.md", f"---\nname: Dana {surname}\n---\n")
@@ -151,12 +156,10 @@ def disk_full(owner, command, at):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("fault", [killed, io_error, disk_full])
 @pytest.mark.parametrize(
-    "scene", [new_page, append, held, tick, attachment, revision, undo, link, flagged, clearing]
+    "scene", [new_page, append, several, held, tick, attachment, revision, undo, link, flagged, clearing]
 )
 def test_a_fault_at_any_step_changes_nothing_in_the_end(owner, tmp_path, scene, fault):
     command = scene(owner)
-    # The log takes the same line in the same second for a replay.
-    owner.write("log.md", re.sub(r"(?m)^\d{4}", "2000", owner.read("log.md")))
     shutil.copytree(owner.vault, tmp_path / "start")
     owner.run(*command)
     undisturbed = contents(owner)

@@ -1,7 +1,10 @@
 """The owner says that a flagged entry is harmless, by a tick on its page or by `brain2d clear`."""
 
+from functools import partial
+
 from brain2d.actions import amending, answers
 from brain2d.actions.brain import Brain
+from brain2d.actions.containing import Attempt
 from brain2d.entry import Entry
 from brain2d.text import decode
 from brain2d.vault import disk, journal
@@ -9,9 +12,9 @@ from brain2d.vault.plans import Item, Placement
 from brain2d.vault.records import Record
 
 
-def follow_ticks(brain: Brain) -> None:
+def follow_ticks(brain: Brain, attempt: Attempt) -> None:
     for entry_id in brain.catalog.cleared():
-        clear(brain, brain.catalog.entry(entry_id))
+        attempt(entry_id, partial(clear, brain, brain.catalog.entry(entry_id)))
 
 
 def clear(brain: Brain, entry: Entry) -> list[str]:

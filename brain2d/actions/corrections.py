@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from brain2d.actions import amending, answers, relinking
 from brain2d.actions.brain import Brain
+from brain2d.actions.containing import Attempt
 from brain2d.actions.pipeline import Pipeline
 from brain2d.actions.slow import Work
 from brain2d.entry import Entry
@@ -86,7 +88,7 @@ def reconsider_held(brain: Brain) -> None:
                     amending.reopen(record, item)
 
 
-def follow_moves(brain: Brain) -> None:
+def follow_moves(brain: Brain, attempt: Attempt) -> None:
     """Refile the entries of each page that the owner has moved to another destination's folder.
 
     All come off before any goes back on, so that an unedited page is made anew in its new folder's format.
@@ -96,16 +98,20 @@ def follow_moves(brain: Brain) -> None:
     with brain.vault.lock():
         came_from: dict[str, str] = {}
         for entry_id, path in brain.catalog.moved():
-            page = brain.catalog.page(path)
-            if page is None:
-                continue
-            with _changing(brain, brain.catalog.entry(entry_id).record) as record:
-                item = _item(record, entry_id)
-                here = [placed for placed in item.placements if brain.catalog.locate(placed) == path]
-                came_from |= {placed.page: path for placed in here}
-                order = Order(destination=page.destination, page=path, name=page.name, page_id=page.id)
-                amending.direct(record, item, order, keep_library=item.placements[:1] != here[:1])
-            Effects(brain.vault, brain.catalog, brain.indexer).apply(record, Outcome())
-            brain.store.save(record)
+            attempt(entry_id, partial(_follow_move, brain, entry_id, path, came_from))
         for gone, now in came_from.items():
             relinking.repoint(brain, gone, now)
+
+
+def _follow_move(brain: Brain, entry_id: str, path: str, came_from: dict[str, str]) -> None:
+    page = brain.catalog.page(path)
+    if page is None:
+        return
+    with _changing(brain, brain.catalog.entry(entry_id).record) as record:
+        item = _item(record, entry_id)
+        here = [placed for placed in item.placements if brain.catalog.locate(placed) == path]
+        came_from.update({placed.page: path for placed in here})
+        order = Order(destination=page.destination, page=path, name=page.name, page_id=page.id)
+        amending.direct(record, item, order, keep_library=item.placements[:1] != here[:1])
+    Effects(brain.vault, brain.catalog, brain.indexer).apply(record, Outcome())
+    brain.store.save(record)

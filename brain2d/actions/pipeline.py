@@ -5,6 +5,7 @@ Every step leaves the record in a state from which `advance` can go on, so recov
 
 import math
 import time
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
@@ -22,6 +23,7 @@ from brain2d.vault.records import TRIES, Record
 log = structlog.get_logger()
 
 _DAEMON_WAIT = 120
+_SLICE = 10  # entries of a list that are planned before others get a turn
 
 
 class Pipeline:
@@ -36,8 +38,8 @@ class Pipeline:
     def finish(self, record_id: str) -> Outcome:
         """Advance a record to the end, for a command. Slow work is left to the daemon, if one is running."""
         work = slow.Work()
-        outcome = self.advance(record_id, work)
-        if work.wanted and self.brain.daemon_is_running:
+        outcome = self.advance(record_id, work, pause=self.brain.daemon_is_running)
+        if work.paused or (work.wanted and self.brain.daemon_is_running):
             self._await_daemon(record_id)
             return outcome
         while work.wanted:
@@ -55,23 +57,47 @@ class Pipeline:
                 if dict(self.brain.store.due()).get(record_id, math.inf) > self.brain.now().timestamp():
                     return
 
-    def advance(self, record_id: str, work: slow.Work) -> Outcome:
-        """Do all that can be done without waiting. A fault is noted on the record, and raised."""
-        outcome = Outcome()
-        work.wanted = []
-        with self.brain.vault.lock():
-            try:
-                if record := self.brain.store.load(record_id):
-                    self._advance(record, work, outcome)
-            except disk.Changed:
-                raise  # the owner is at work on the file: no fault, and no time to write to it
-            except Exception as error:
-                raise self._note_fault(record_id, explain(error)) from error
-            for linking in relinking.unlink_removed(self.brain, outcome.removed):
-                self.advance(linking, slow.Work())
-        return outcome
+    def advance(self, record_id: str, work: slow.Work, *, pause: bool = False) -> Outcome:
+        """Do all that can be done without waiting. A fault is noted on the record, and raised.
 
-    def _advance(self, record: Record, work: slow.Work, outcome: Outcome) -> None:
+        Between the slices of a long list the lock is free. With `pause`, this returns there, and
+        the next call with the same `work` goes on.
+        """
+        outcome = Outcome()
+        slices, work.paused = work.paused or self._slices(record_id, work, outcome), None
+        while True:
+            with self.brain.vault.lock():
+                if next(slices, True):
+                    return outcome
+            if pause:
+                work.paused = slices
+                return outcome
+
+    def _slices(self, record_id: str, work: slow.Work, outcome: Outcome) -> Iterator[None]:
+        try:
+            while (yield from self._while_unchanged(record_id, work, outcome)):
+                pass
+        except disk.Changed:
+            raise  # the owner is at work on the file: no fault, and no time to write to it
+        except Exception as error:
+            raise self._note_fault(record_id, explain(error)) from error
+        for linking in relinking.unlink_removed(self.brain, outcome.removed):
+            self.advance(linking, slow.Work())
+
+    def _while_unchanged(
+        self, record_id: str, work: slow.Work, outcome: Outcome
+    ) -> Generator[None, None, bool]:
+        """True if someone else has changed the record between two slices, so that it must be read again."""
+        store, work.wanted = self.brain.store, []
+        if record := store.load(record_id):
+            for _ in self._advance(record, work, outcome):
+                steps = store.steps_stamp(record)
+                yield
+                if disk.read(record.path) != record.stored or store.steps_stamp(record) != steps:
+                    return True
+        return False
+
+    def _advance(self, record: Record, work: slow.Work, outcome: Outcome) -> Iterator[None]:
         store = self.brain.store
         if not record.ours.plan:
             try:
@@ -91,25 +117,7 @@ class Pipeline:
             store.save(record)
             self._apply(record, outcome)
 
-        # One entry at a time, so that the second thought about Sarah finds the page that the first made.
-        passed: set[str] = set()
-        fault: Brain2dError | None = None
-        while item := next(
-            (i for i in record.ours.plan if i.status == "unprocessed" and i.id not in passed), None
-        ):
-            try:
-                planned = self.filer.plan(record, item, work)
-            except (slow.NotYet, Brain2dError) as stop:  # the other entries need not wait for this one
-                fault = stop if isinstance(stop, Brain2dError) else fault
-                passed.add(item.id)
-                continue
-            tasks.plan(self.brain, record, planned)
-            store.save(record)
-            self._apply(record, outcome)
-            log.info(
-                planned.status, entry=item.id, destination=planned.destination, confidence=planned.confidence
-            )
-
+        fault = yield from self._plan_entries(record, work, outcome)
         unsynced = tasks.sync(self.brain, record, work)
         if record.ours.place:
             store.save(record)
@@ -123,9 +131,40 @@ class Pipeline:
         if fault and not work.wanted:
             raise fault
 
+    def _plan_entries(
+        self, record: Record, work: slow.Work, outcome: Outcome
+    ) -> Generator[None, None, Brain2dError | None]:
+        """One at a time, so that the second thought about Sarah finds the page that the first made."""
+        fault, saved_length = None, 0
+        for count, position in enumerate(_unprocessed(record)):
+            if count and count % _SLICE == 0:
+                yield
+            try:
+                planned = self.filer.plan(record, record.ours.plan[position], work)
+            except (slow.NotYet, Brain2dError) as stop:  # the other entries need not wait for this one
+                fault = stop if isinstance(stop, Brain2dError) else fault
+                continue
+            tasks.plan(self.brain, record, planned)
+            if saved_length == len(record.ours.plan):
+                self.brain.store.save_entry(record, position)
+            else:
+                self.brain.store.save(record)
+                saved_length = len(record.ours.plan)
+            self._apply(record, outcome)
+            if saved_length > 1:  # it shows as filed now, and not only once the whole list is
+                self.brain.indexer.saved_entry(record, position)
+            log.info(
+                planned.status,
+                entry=planned.id,
+                destination=planned.destination,
+                confidence=planned.confidence,
+            )
+        return fault
+
     def _apply(self, record: Record, outcome: Outcome) -> None:
         # The wiki first: until the effects are struck from the record, a crash leads back here.
-        outcome.kept += wiki_erasing.withdraw(self.brain, record)
+        if record.ours.retract:
+            outcome.kept += wiki_erasing.withdraw(self.brain, record)
         removed = len(outcome.removed)
         self._effects.apply(record, outcome)
         if outcome.removed[removed:]:
@@ -157,3 +196,12 @@ class Pipeline:
                 if ours.attempts == TRIES:
                     journal.write(self.brain.vault, [*ours.log, journal.line(now, "FAIL", record.id)])
         return fault
+
+
+def _unprocessed(record: Record) -> Iterator[int]:
+    """Their positions in the plan, which grows when an entry is split."""
+    position = 0
+    while position < len(record.ours.plan):
+        if record.ours.plan[position].status == "unprocessed":
+            yield position
+        position += 1

@@ -4,9 +4,11 @@ The page that is there stays until a better reading is in hand.
 """
 
 from datetime import timedelta
+from functools import partial
 
 from brain2d.actions import amending, answers, studying
 from brain2d.actions.brain import Brain
+from brain2d.actions.containing import Attempt
 from brain2d.actions.slow import NotYet, Work
 from brain2d.entry import Again
 from brain2d.readers import extras
@@ -18,18 +20,22 @@ _MOST_TRIES = 20  # about two weeks of them
 _LONGEST_WAIT = timedelta(days=1)
 
 
-def ask_for_due(brain: Brain, *, now_or_never: bool = False) -> None:
+def ask_for_due(brain: Brain, attempt: Attempt, *, now_or_never: bool = False) -> None:
     """Mark what is worth another reading. `run --once` cannot come back later, so for it no wait counts."""
     now = brain.now().timestamp()
     for record_id, again, read_at in brain.store.unread():
         waiting = 0 < read_at - now <= _LONGEST_WAIT.total_seconds() and not now_or_never
         if _could_do_better(again) and not waiting:
-            with brain.vault.lock():
-                if record := brain.store.load(record_id):
-                    answers.take(brain, record, [])
-                    for item in record.ours.plan:
-                        item.reread |= item.again == again
-                    brain.store.save(record)
+            attempt(record_id, partial(_ask, brain, record_id, again))
+
+
+def _ask(brain: Brain, record_id: str, again: Again) -> None:
+    with brain.vault.lock():
+        if record := brain.store.load(record_id):
+            answers.take(brain, record, [])
+            for item in record.ours.plan:
+                item.reread |= item.again == again
+            brain.store.save(record)
 
 
 def _could_do_better(again: Again) -> bool:

@@ -1,23 +1,27 @@
 """One round of everything that is due. The daemon goes round for ever; `run --once`, until done."""
 
 import math
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import structlog
 
 from brain2d.actions import clearing, corrections, receipts, rereading, slow
 from brain2d.actions.brain import Brain
+from brain2d.actions.containing import Containment
 from brain2d.actions.intake import Intake
 from brain2d.actions.lint_ticks import LintTicks
 from brain2d.actions.mirroring import Mirror
 from brain2d.actions.notifications import Announcer
 from brain2d.actions.pipeline import Pipeline
 from brain2d.actions.ticks import Ticks
-from brain2d.errors import Brain2dError, explain
+from brain2d.errors import Brain2dError, Outage, explain
 from brain2d.inbox.timing import back_off
 from brain2d.vault import disk
 from brain2d.vault.changes import stamp
@@ -61,12 +65,15 @@ class Rounds:
         self.flooded = False  # the inbox holds more work than the last round had time for
         self._behind = False  # the last round had no time for all that was due
         self._folders: list[str] = []  # the stamps of `_KNOWN`, as of our own last changes
+        self._names: dict[Path, set[str]] = {}  # and the files in them
+        self._containment = Containment()
+        self.attempt = self._containment.attempt
 
     def notice(self, touched: Sequence[Path] = (), *, swept: bool = False) -> None:
         """Take in what file events have named, or that the whole vault has just been read."""
         self.ticks.notice(touched, everything=swept)
         if swept:
-            self._folders = self._folder_stamps()
+            self._note_folders()
         folders = {destination_of(self.brain.vault.relative(file)) for file in touched}
         if swept or folders & {"admin", "projects"}:
             self._mirror.want(ask=swept)
@@ -78,38 +85,46 @@ class Rounds:
         `between` is called before each record is filed, to bring the cache up to date.
         """
         self.flooded = False
-        if self.ticks.follow():
-            self.receipts_stale = True
-            self._mirror.want()
+        self.attempt("ticks", self._follow_ticks)
         troubles = dict(self.intake.troubles)
         next_due = self.intake.step(self._for_a_while(stopping), clear_away=not self._behind)
         self.receipts_stale |= troubles != self.intake.troubles
         if (files_from := self.intake.files_from()) > time.monotonic():
             next_due = min(next_due, files_from)
         else:
-            corrections.follow_moves(self.brain)
-            clearing.follow_ticks(self.brain)
-            self._lint_ticks.follow()
+            self.attempt("moved pages", partial(corrections.follow_moves, self.brain, self.attempt))
+            self.attempt("cleared warnings", partial(clearing.follow_ticks, self.brain, self.attempt))
+            self.attempt("lint.md", self._lint_ticks.follow)
             if not self._once:
-                rereading.ask_for_due(self.brain)
+                self.attempt("second readings", partial(rereading.ask_for_due, self.brain, self.attempt))
             next_due = min(next_due, self._file(self._for_a_while(stopping), between))
         self._has_news |= self.receipts_stale
         if next_due > time.monotonic():
             next_due = min(next_due, self._tell_others())
-        if self.receipts_stale and next_due > time.monotonic():
-            try:
-                receipts.write(self.brain)
-                self.receipts_stale = False
-            except (OSError, disk.Changed):  # no reason to stop filing; the next round tries again
-                if self._once:
-                    raise
+        beside_a_list = not self._behind and any(map(self._is_paused, self._work))
+        if self.receipts_stale and (next_due > time.monotonic() or beside_a_list):
+            with suppress(*() if self._once else (OSError,)):  # a full disk: the next round tries again
+                self.attempt("recent.md", self._write_receipts)
         return next_due
+
+    def _follow_ticks(self) -> None:
+        if self.ticks.follow():
+            self.receipts_stale = True
+            self._mirror.want()
+
+    def _write_receipts(self) -> None:
+        receipts.write(self.brain)
+        self.receipts_stale = False
 
     def _tell_others(self) -> float:
         """The desktop and Beads, once nothing is left to file. `--once` waits for neither."""
         has_news, self._has_news = self._has_news, False
-        next_due = self._announcer.step(has_news)
-        return math.inf if self._once else min(next_due, self._mirror.step(), self.ticks.retry_at)
+        times = [self.ticks.retry_at]
+        self.attempt("notifications", lambda: times.append(self._announcer.step(has_news)))
+        if self._once:
+            return math.inf
+        self.attempt("Beads", lambda: times.append(self._mirror.step()))
+        return min(times)
 
     def _file(self, keep_going: Callable[[], bool], between: Callable[[], None]) -> float:
         next_due, self._behind = math.inf, False
@@ -117,7 +132,8 @@ class Rounds:
         offset = time.monotonic() - self.brain.clock().timestamp()
         due = dict(self.brain.store.due())
         self._work = {record: work for record, work in self._work.items() if record in due}
-        for record, retry_at in due.items():
+        # A long list that is under way goes last, but `--once` keeps the order of capture.
+        for record, retry_at in sorted(due.items(), key=lambda pair: self._is_paused(pair[0])):
             # A wait that is longer than any we set means that the clock was put back.
             too_long = retry_at + offset > time.monotonic() + 2 * back_off(9)
             stored = 0.0 if self._once or too_long else retry_at + offset
@@ -131,10 +147,25 @@ class Rounds:
                 between()
                 if self._folder_stamps() != self._folders:
                     # Where no file event tells us, a page that the owner has just made still counts.
+                    self._note_folders()
                     self.brain.indexer.refresh(_KNOWN)
                 self._advance(record)
-                self._folders, next_due = self._folder_stamps(), 0.0
+                self._note_folders()
+                next_due = 0.0
         return next_due
+
+    def _is_paused(self, record: str) -> bool:
+        return record in self._work and self._work[record].paused is not None
+
+    def _note_folders(self) -> None:
+        """Our own change to a folder's stamp would hide a page that the owner made at the same time."""
+        before, self._folders = self._folders, self._folder_stamps()
+        for folder in map(self.brain.vault.folder, _KNOWN) if before != self._folders else ():
+            with suppress(OSError):
+                names = set(os.listdir(folder))
+                changed = names ^ self._names.get(folder, names)
+                self.brain.indexer.look_at_all(folder / name for name in changed)
+                self._names[folder] = names
 
     def _folder_stamps(self) -> list[str]:
         folders = map(self.brain.vault.folder, _KNOWN)
@@ -142,14 +173,13 @@ class Rounds:
 
     def _advance(self, record: str) -> None:
         work = self._work.pop(record, None) or slow.Work()
-        self.receipts_stale = True
         self._not_before.pop(record, None)
         try:
-            self.pipeline.advance(record, work)
+            self.pipeline.advance(record, work, pause=not self._once)
         except disk.Changed:
             self._not_before[record] = time.monotonic() + 0.5
         except Exception as error:
-            if isinstance(error.__cause__, sqlite3.DatabaseError):
+            if isinstance(error.__cause__, sqlite3.DatabaseError) and isinstance(error, Outage):
                 raise error.__cause__ from None
             fault = explain(error)
             if str(self.faults.get(record)) != str(fault):
@@ -160,13 +190,14 @@ class Rounds:
                 self.brain.recover()
         else:
             self.faults.pop(record, None)
-            if work.wanted:
+            if work.wanted or work.paused:
                 self._work[record] = work
                 self._lanes.start(work)
+        self.receipts_stale |= not work.paused
 
     def until_done(self) -> None:
         """Go round until all that is left is waiting for something outside."""
-        rereading.ask_for_due(self.brain, now_or_never=True)
+        rereading.ask_for_due(self.brain, self.attempt, now_or_never=True)
         deadline = time.monotonic() + _ONCE_PATIENCE
         while True:
             self.awake.clear()
@@ -178,7 +209,8 @@ class Rounds:
                 break
             self.awake.wait(max(0.0, min(next_due, deadline) - now))
         self.faults |= {f"digests/{day}.md": fault for day, fault in self.ticks.faults.items()}
-        self._mirror.run(ask=True)
+        self.attempt("Beads", partial(self._mirror.run, ask=True))
+        self.faults |= self._containment.faults
 
     def _for_a_while(self, stopping: Callable[[], bool]) -> Callable[[], bool]:
         """True for a slice of time, counted from the first call."""

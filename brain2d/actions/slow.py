@@ -5,7 +5,7 @@ Planning asks for a result. If it is not there yet, planning stops, the job is r
 
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -31,6 +31,7 @@ class Work:
 
     def __init__(self) -> None:
         self.wanted: list[Job] = []
+        self.paused: Iterator[None] | None = None  # the rest of a long list
         self.started: set[object] = set()
         self._results: dict[object, Any] = {}
 
@@ -55,6 +56,8 @@ class Work:
 
     @property
     def is_waiting(self) -> bool:
+        if self.paused:
+            return False
         return bool(self.wanted) and not any(job.key in self._results for job in self.wanted)
 
 

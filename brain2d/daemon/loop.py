@@ -164,7 +164,7 @@ class Daemon:
                     gc.freeze()  # or each collection would go through every module again
                     stack.callback(gc.unfreeze)
                 if rounds.pipeline.filer.judge.model_has_arrived():
-                    corrections.reconsider_held(brain)
+                    rounds.attempt("held notes", functools.partial(corrections.reconsider_held, brain))
                     worked = True
                 take_in_events()
                 flooded = rounds.flooded

@@ -1,18 +1,20 @@
 """Keeps the cache in step with the vault's records and pages."""
 
 import json
+import logging
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 
 from brain2d.entry import DESTINATIONS, Destination, Page
+from brain2d.errors import Outage, explain
 from brain2d.text import decode, one_line, printable
-from brain2d.vault import disk, frontmatter, markdown, records
+from brain2d.vault import disk, frontmatter, markdown, records, steps
 from brain2d.vault.cache import Cache
 from brain2d.vault.changes import Changes, stamp
 from brain2d.vault.layout import Vault, destination_of
@@ -26,6 +28,7 @@ EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
 
 _CLEARED = re.compile(r"^[-*+] +\[ ?[^\s\]] ?\] .{0,200}? \^([a-z0-9-]+-c)\b", re.MULTILINE)
 _BATCH = 100
+_LATEST = 2**62  # nanoseconds that SQLite can still add a position to
 EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
 
 Progress = Callable[[int, int], None]
@@ -52,7 +55,8 @@ class Indexer:
         for start in range(0, len(paths), _BATCH):
             with self._cache.transaction():
                 for path in paths[start : start + _BATCH]:
-                    self._read(path)
+                    with self._or_left_out(path):
+                        self._read(path)
             if progress:
                 progress(min(start + _BATCH, len(paths)), len(paths))
 
@@ -73,10 +77,26 @@ class Indexer:
             if folder == "inbox" or folder not in EVERYTHING or "/." in path or printable(path) != path:
                 continue
             if path.lower().endswith(".md"):
-                self.look_at(file)
+                with self._or_left_out(path):
+                    self.look_at(file)
             elif file.is_dir() or not file.suffix:
                 folders.add(folder)
         self.refresh(folders)
+
+    @contextmanager
+    def _or_left_out(self, path: str) -> Iterator[None]:
+        """A file that we cannot take in must not hide the others. The next sweep tries it again."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(fault := explain(error), Outage):
+                raise
+            with self._cache.transaction():
+                self._drop(path)
+            # To stderr, whichever command this is. The file's name may be a note's words.
+            logging.getLogger(__name__).warning(
+                "A file in %s/ is left out: %s", path.partition("/")[0], fault.for_log
+            )
 
     def _read(self, path: str) -> None:
         # Read inside the transaction, so that an older reading cannot be committed over a newer one.
@@ -93,7 +113,7 @@ class Indexer:
         text = decode(data)
         destination = destination_of(path)
         if record := records.parse(text, file, data):
-            self._put_record(record, path)
+            self._put_record(steps.replay(self._vault, record), path)
         elif destination and not is_conflict_copy(file.name):
             self._drop_record(path)
             self._put_page(path, destination, text)
@@ -116,6 +136,11 @@ class Indexer:
                 self._cache.put("files", path, stamp(status))
             else:
                 self._read(path)
+
+    def saved_entry(self, record: Record, position: int) -> None:
+        """The same for one entry, where nothing else in the record has changed."""
+        with self._cache.transaction():
+            self._put_entry(record, record.ours.plan[position], position)
 
     def _drop(self, path: str) -> None:
         self._drop_record(path)
@@ -152,32 +177,37 @@ class Indexer:
         )
         if copy:
             return
-        items = {item.id: item for item in ours.plan}
-        for position, entry in enumerate(record.entries()):
-            item = items.get(entry.id) or Item(id=entry.id)
-            read_at = item.read_again_at.timestamp() if item.read_again_at else 0.0
-            touched = (entry.processed_at or entry.captured_at).timestamp()
+        for position, item in enumerate(record.items):
+            self._put_entry(record, item, position)
+
+    def _put_entry(self, record: Record, item: Item, position: int) -> None:
+        entry, captured = record.entry(item), record.captured_at.timestamp()
+        arrived = max(-_LATEST, min(record.ours.origin.mtime_ns, _LATEST)) + position
+        self._cache.run("DELETE FROM placements WHERE entry = ?", entry.id)
+        self._cache.run("DELETE FROM exported WHERE id = ?", entry.id)
+        read_at = item.read_again_at.timestamp() if item.read_again_at else 0.0
+        touched = (entry.processed_at or entry.captured_at).timestamp()
+        self._cache.put(
+            "entries",
+            *(entry.id, record.id, captured, arrived, touched, entry.status),
+            entry.destination,
+            *(
+                # What an assistant wrote is no lesson for the classifier.
+                None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
+                item.borderline,
+                None if item.reread else item.again,
+                read_at,
+                item.private,
+            ),
+            *(item.url_key, entry.model_dump_json(exclude_defaults=True)),
+        )
+        for placed in item.placements:
             self._cache.put(
-                "entries",
-                *(entry.id, record.id, captured, origin.mtime_ns + position, touched, entry.status),
-                entry.destination,
-                *(
-                    # What an assistant wrote is no lesson for the classifier.
-                    None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
-                    item.borderline,
-                    None if item.reread else item.again,
-                    read_at,
-                    item.private,
-                ),
-                *(item.url_key, entry.model_dump_json(exclude_defaults=True)),
+                "placements",
+                *(placed.mark, entry.id, record.id, placed.page, placed.page_id),
+                destination_of(placed.page),
+                placed.model_dump_json(exclude_defaults=True),
             )
-            for placed in item.placements:
-                self._cache.put(
-                    "placements",
-                    *(placed.mark, entry.id, record.id, placed.page, placed.page_id),
-                    destination_of(placed.page),
-                    placed.model_dump_json(exclude_defaults=True),
-                )
 
     def _due(self, record: Record, path: str) -> float | None:
         ours, folder = record.ours, path.partition("/")[0].lower()

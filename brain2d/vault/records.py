@@ -39,12 +39,11 @@ class Record:
     @property
     def note(self) -> str:
         """The words to be filed: the text, under the file's name where that is a phrase."""
-        text = _words(self.text) if self.ours.origin.is_text else ""
-        return "\n".join(filter(None, [self.ours.origin.phrase, text]))
+        return _words(self.ours.origin.phrase, self.text if self.ours.origin.is_text else "")
 
     @property
     def fingerprint(self) -> str:
-        return disk.digest(self.note.encode())[:16]
+        return _fingerprint(self.note)
 
     def words(self, item: Item) -> str:
         return self.note if item.text is None else item.text
@@ -60,10 +59,15 @@ class Record:
         found = {item.status for item in self.ours.plan}
         return "needs_review" if "needs_review" in found else "filed" if "filed" in found else "withdrawn"
 
-    def entries(self) -> list[Entry]:
-        return [self._entry(item) for item in self.ours.plan or [Item(id=self.id)]]
+    @property
+    def items(self) -> list[Item]:
+        """The plan or, while there is none, one entry for the whole drop."""
+        return self.ours.plan or [Item(id=self.id)]
 
-    def _entry(self, item: Item) -> Entry:
+    def entries(self) -> list[Entry]:
+        return [self.entry(item) for item in self.items]
+
+    def entry(self, item: Item) -> Entry:
         entry = Entry(
             **{name: getattr(item, name) for name in Filing.model_fields},
             record=self.id,
@@ -78,7 +82,7 @@ class Record:
         unmade = any(placement.mark in self.ours.place for placement in item.placements)
         if item.status == "unprocessed" or unmade:
             entry.status, entry.error = self.status, self.ours.error or item.error
-        elif any(task.entry == item.id for task in self.ours.open_tasks):
+        elif self.ours.error and any(task.entry == item.id for task in self.ours.open_tasks):
             entry.error = self.ours.error
         return entry
 
@@ -115,7 +119,8 @@ def parse(text: str, path: Path, stored: bytes) -> Record | None:
     try:
         ours = Notes.model_validate(keys.get("brain2d"))
         captured_at = datetime.fromisoformat(frontmatter.text_of(keys.get("captured_at")))
-    except (ValidationError, ValueError):
+        _check(ours, captured_at)
+    except (ValidationError, ValueError, OverflowError):
         return None
     own = "".join(lines for key, lines in frontmatter.spans(block or "") if key not in OUR_KEYS)
     record = Record(
@@ -123,6 +128,17 @@ def parse(text: str, path: Path, stored: bytes) -> Record | None:
     )
     record.text = (above[1] if above else "") + _without_questions(body, record)
     return record
+
+
+def _check(ours: Notes, captured_at: datetime) -> None:
+    """Raises for what we never write and could not work with. Such a file is only a note."""
+    times = [captured_at, ours.retry_at]
+    for item in ours.plan:
+        times += [item.processed_at, item.read_again_at, *(placed.at for placed in item.placements)]
+    for time in filter(None, times):
+        time.astimezone()
+    if len({item.id for item in ours.plan}) < len(ours.plan):
+        raise ValueError("two entries have one id")
 
 
 def _without_questions(body: str, record: Record) -> str:
@@ -153,5 +169,10 @@ def _without_questions(body: str, record: Record) -> str:
 
 
 @lru_cache(maxsize=1)  # filing asks for them twenty times, and a note may be a book
-def _words(text: str) -> str:
-    return printable(text).strip()
+def _words(phrase: str | None, text: str) -> str:
+    return "\n".join(filter(None, [phrase, printable(text).strip()]))
+
+
+@lru_cache(maxsize=1)
+def _fingerprint(note: str) -> str:
+    return disk.digest(note.encode())[:16]

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from brain2d.entry import Again
 from brain2d.text import decode
-from brain2d.vault import disk, records, slugs
+from brain2d.vault import disk, records, slugs, steps
 from brain2d.vault.cache import Cache
+from brain2d.vault.changes import stamp
 from brain2d.vault.indexer import Indexer
 from brain2d.vault.layout import Vault
 from brain2d.vault.plans import Origin
@@ -42,11 +43,21 @@ class Store:
         self._write(record)
         self._indexer.saved(record)
 
+    def save_entry(self, record: Record, position: int) -> None:
+        """Save what planning one entry has changed, at a cost that does not grow with the record."""
+        steps.append(self._vault, record, record.ours.plan[position])
+        self._indexer.saved_entry(record, position)
+
+    def steps_stamp(self, record: Record) -> str | None:
+        file = steps.path(self._vault, record.id)
+        return stamp(file.stat()) if file.exists() else None
+
     def _write(self, record: Record) -> None:
         data = record.render()
         if data != record.stored:
             disk.replace(record.path, record.stored, data)
             record.stored, record.ticks = data, {}
+        steps.discard(self._vault, record.id)
 
     def shelve(self, record: Record) -> None:
         """Save a record where its status belongs: in `raw/` once settled, in the inbox until then."""
@@ -66,6 +77,8 @@ class Store:
     def delete(self, record: Record) -> None:
         disk.remove(record.path, disk.digest(record.stored))
         self._indexer.look_at(record.path)
+        if not self.path_of(record.id):
+            steps.discard(self._vault, record.id)
 
     def _name_in(self, folder: Path, record: Record) -> Path:
         title = record.note or Path(record.ours.origin.drop or "").stem
@@ -77,7 +90,8 @@ class Store:
 
     def read(self, path: Path) -> Record | None:
         data = disk.read(path)
-        return records.parse(decode(data), path, data) if data else None
+        record = records.parse(decode(data), path, data) if data else None
+        return record and steps.replay(self._vault, record)
 
     def load(self, record_id: str) -> Record | None:
         """The record as its file has it now. The cache only says where to look."""
