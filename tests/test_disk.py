@@ -90,6 +90,18 @@ def test_new_files_are_private_and_old_ones_keep_their_mode(tmp_path):
     assert stat.S_IMODE(page.stat().st_mode) == 0o664
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Python has setxattr only there")
+def test_a_changed_file_keeps_its_extended_attributes(tmp_path):
+    page = tmp_path / "page.md"
+    disk.create(page, b"one")
+    try:
+        os.setxattr(page, "user.xdg.tags", b"family,urgent")
+    except OSError:
+        pytest.skip("this file system has none to lose")
+    disk.replace(page, b"one", b"two")
+    assert (page.read_bytes(), os.getxattr(page, "user.xdg.tags")) == (b"two", b"family,urgent")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_each_write_is_on_disk_before_the_next_that_relies_on_it(offline_owner):
     """A kill leaves the page cache whole, so only this test stands for a power cut."""

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import timedelta
 
 import pytest
+from needs import need, program
 from owner import until
 from workload import NOTES, Workload
 
@@ -20,10 +21,8 @@ from brain2d.inbox import timing
 @contextmanager
 def mounted(folder, *source):
     folder.mkdir(exist_ok=True)
-    try:
-        subprocess.run(["mount", *source, folder], check=True, capture_output=True)
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("needs the right to mount")
+    mounting = subprocess.run([program("mount"), *source, folder], check=False, capture_output=True)
+    need(mounting.returncode == 0, "the right to mount")
     try:
         yield folder
     finally:

@@ -67,7 +67,7 @@ class Draft(ExitStack):
         super().__init__()
         with ExitStack() as stack:
             self._part = stack.enter_context(_aside(folder, _NOTHING, _NOTHING)) / _PART
-            self.digest = _write(self._part, chunks, 0o600)
+            self.digest = _write(self._part, chunks)
             self.push(stack.pop_all())
 
     def keep(self, path: Path) -> None:
@@ -76,12 +76,12 @@ class Draft(ExitStack):
 
 
 def replace(path: Path, old: bytes, new: bytes) -> None:
-    """Replace a file that holds `old`, keeping its mode, or raise Changed."""
+    """Replace a file that holds `old`, keeping its mode and extended attributes, or raise Changed."""
     expected = digest(old)
     with _aside(path.parent, expected, digest(new)) as aside:
         part, displaced = aside / _PART, aside / path.name
         try:
-            _write(part, [new], stat.S_IMODE(path.stat().st_mode))
+            _write(part, [new], like=path)
             os.rename(part, displaced)
             # Looking only now, after the slow sync, leaves a save the least time to slip in.
             if not _holds(path, expected):
@@ -238,10 +238,14 @@ def _holds(path: Path, expected: str) -> bool:
     return not syscalls.being_written(path) and digest_of(path).startswith(expected)
 
 
-def _write(path: Path, chunks: Iterable[bytes], mode: int) -> str:
+def _write(path: Path, chunks: Iterable[bytes], like: Path | None = None) -> str:
     running = hashlib.sha256()
+    mode = stat.S_IMODE(like.stat().st_mode) if like else 0o600
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
+        if like:
+            with suppress(OSError):  # not every file system has them, and the words matter more
+                syscalls.copy_attributes(like, descriptor)
         with suppress(PermissionError):  # FAT has no modes
             os.fchmod(descriptor, mode)
         for chunk in chunks:

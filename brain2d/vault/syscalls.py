@@ -13,6 +13,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 _UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP}
 _AT_FDCWD = -100
 _EXCHANGE = 2
+_COPYFILE_ACL, _COPYFILE_XATTR = 1, 4
 _NO_REPLACE = 4 if sys.platform == "darwin" else 1
 
 
@@ -42,6 +43,17 @@ def rename_new(source: Path, target: Path) -> None:
         if os.path.lexists(target):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
         os.rename(source, target)
+
+
+def copy_attributes(source: Path, descriptor: int) -> None:
+    """Give an open file the extended attributes of another: its tags, comments and access list."""
+    if sys.platform == "darwin":
+        with source.open("rb") as file:
+            _libc.fcopyfile(file.fileno(), descriptor, None, _COPYFILE_ACL | _COPYFILE_XATTR)
+    else:
+        for name in os.listxattr(source):
+            with suppress(PermissionError):  # a security label is the system's to give
+                os.setxattr(descriptor, name, os.getxattr(source, name))
 
 
 def flush(descriptor: int) -> None:
