@@ -11,6 +11,7 @@ from pathlib import Path
 from brain2d.config import Settings
 from brain2d.entry import Entry
 from brain2d.errors import Brain2dError
+from brain2d.screen import screen
 from brain2d.text import decode, one_line, printable
 from brain2d.triage import prefixes
 from brain2d.vault import disk, frontmatter, markdown, notes, sharing
@@ -23,6 +24,7 @@ from brain2d.vault.privacy import Gate, Source
 from brain2d.wiki import history, tables
 from brain2d.wiki.changes import Cited
 
+_EDITION = 2  # raise it when fewer sources may be used, so that those already read are judged again
 _ANY_MARK = re.compile(r"[a-z][a-z0-9]{7}(?:-.*)?")
 _STAMP = (
     "? || e.touched || ifnull((SELECT stamp FROM files WHERE path = c.page), random())"
@@ -52,8 +54,9 @@ class Sources:
         self._catalog = Catalog(cache)
         self._limits = settings.limits
         self.gate = Gate(settings.exclude)
-        self._rules = disk.digest(repr(settings.exclude).encode())[:8]
+        self._rules = disk.digest(repr((_EDITION, settings.exclude)).encode())[:8]
         self._last: tuple[str, str, tuple[str, set[str]] | None] = ("", "", None)
+        self._flagged: dict[str, bool] = {}
         tables.prepare(cache)
 
     def review(self) -> None:
@@ -178,7 +181,7 @@ class Sources:
             text = self._note_text(path) if status.st_size <= self._limits.note_bytes else None
         except OSError:
             return None
-        if not text or prefixes.is_private(text):
+        if not text or prefixes.is_private(text) or self._is_flagged(text):
             return None
         keys, body = frontmatter.read(text), frontmatter.split(text)[1]
         heading = re.match(r"\s*# +(.+)", body)
@@ -195,6 +198,13 @@ class Sources:
         )
         body = body[heading.end() :] if heading else body
         return Material(Cited(note_id(path), day, citation, path), title, body.strip())
+
+    def _is_flagged(self, text: str) -> bool:
+        """A pass looks at a note several times, and screening is the slow part."""
+        key = disk.digest(text.encode(errors="replace"))
+        if key not in self._flagged:
+            self._flagged[key] = screen(text) is not None
+        return self._flagged[key]
 
     def _note_text(self, path: str) -> str | None:
         if os.path.isabs(path):
