@@ -135,6 +135,25 @@ def test_meaning_finds_a_note_that_shares_no_word(owner):
     assert paths(owner, "canine immunisation") in (["a.md", "c.md"], ["c.md", "a.md"])
 
 
+def test_a_word_in_another_sense_or_a_faint_likeness_finds_nothing(owner):
+    said = (
+        "Pay the water bill",
+        "Migrate the website to the new host",
+        "Priya's daughter starts school in September",
+        "The landlord will fix the window on Monday",
+        "Book the car in for its service",
+        "Return the library books",
+        "Read the contract",
+        "Omar got married in Istanbul last summer",
+    )
+    for number, text in enumerate(said):
+        owner.write(f"{number}.md", f"---\nname: {text}\n---\n{text}")
+    nothing = ("water polo rules", "new zealand visa", "school of fish", "roof leak", "bread")
+    assert each(owner, *nothing) == {query: [] for query in nothing}
+    found = {"utility payment": ["0.md"], "where did Omar have his wedding": ["7.md"], "Pirya": ["2.md"]}
+    assert each(owner, *found) == found
+
+
 def test_without_the_model_a_title_finds_similar_notes(keywords):
     keywords.write("Walnut cake.md", "Needs four eggs.")
     keywords.write("b.md", "The walnut tree wants pruning.")

@@ -161,7 +161,7 @@ class Searcher:
             crowded = len(found) >= pool or len(bm25) > pool
             if shared:
                 found = list(filter(None, map(sharing.shown, found)))
-            best = ranking.once_each(found, limit)
+            best = ranking.once_each(found, limit) if any(one.sure for one in found) else []
             if len(best) == limit or not crowded or pool >= _WIDEST:
                 break
             pool *= 8

@@ -1,6 +1,7 @@
 """Finding passages by their words."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from brain2d.search import words
@@ -28,11 +29,12 @@ def understand(index: Index, text: str) -> Query:
     total = index.value("SELECT count(*) FROM passages")
     counts: dict[str, int] = {}
     tries = _MOST_CORRECTED
+    capitals = {fold(word) for word in words.words(text) if word[0].isupper()}
     for given in words.terms(text):
         term, count = given, _count(index, given)
         if not count and tries:
             tries -= 1
-            if found := _instead(index, given.strip('"')):
+            if found := _instead(index, given.strip('"'), capitals):
                 term, count = found, _count(index, found)
                 if not found.endswith("*"):
                     text = " ".join(found if words.terms(w) == [given] else w for w in text.split())
@@ -45,7 +47,7 @@ def _count(index: Index, term: str, limit: int = _COMMON) -> int:
     return int(index.value("SELECT count(*) FROM (SELECT 1 FROM keywords(?) LIMIT ?)", term, limit))
 
 
-def _instead(index: Index, word: str) -> str | None:
+def _instead(index: Index, word: str, capitals: set[str]) -> str | None:
     """A term for a word that is in no note: `followup` for `follow-up`, `Sarah` for `Sarha`."""
     if " " in word:
         joined = words.phrase(word.replace(" ", ""))
@@ -55,7 +57,8 @@ def _instead(index: Index, word: str) -> str | None:
     near = [
         (count, other)
         for other in words.misspellings(word)
-        if (count := _count(index, words.phrase(other), 50)) and _is_meant(index, other, len(word))
+        if (count := _count(index, words.phrase(other), 50))
+        and _is_meant(index, other, len(word), word in capitals)
     ]
     if near:
         return words.phrase(max(near)[1])
@@ -64,16 +67,23 @@ def _instead(index: Index, word: str) -> str | None:
     return next((term for term in others if _count(index, term, 1)), None)
 
 
-def _is_meant(index: Index, word: str, typed: int) -> bool:
+def _is_meant(index: Index, word: str, typed: int, typed_as_name: bool) -> bool:
     """Whether notes have this very word and not just its stem, and have it as a name if it is short."""
-    texts = index.column(
-        "SELECT title || ' ' || passages.text FROM keywords(?) JOIN passages ON passages.id = keywords.rowid"
+    rows = index.run(
+        "SELECT type, title, passages.text FROM keywords(?) JOIN passages ON passages.id = keywords.rowid"
         " JOIN notes ON notes.id = note LIMIT 8",
         words.phrase(word),
-    )
-    spellings = [found for text in texts for found in words.words(text) if fold(found) == word]
-    capitals = sum(found[0].isupper() for found in spellings)
-    return bool(spellings) and (typed >= _ANY_WORD or 2 * capitals >= len(spellings))
+    ).fetchall()
+    text = "\n".join(f"{title}\n{passage}" for _, title, passage in rows)
+    spellings = [found for found in words.words(text) if fold(found) == word]
+    if not spellings or typed >= _ANY_WORD:
+        return bool(spellings)
+    if 2 * sum(found[0].isupper() for found in spellings) < len(spellings):
+        return False
+    # Any word that opens a sentence has a capital, and "boot" is no slip for "Book the car in".
+    inside = any(re.search(rf"[\w,] {re.escape(found)}\b", text) for found in set(spellings))
+    is_person = any(kind == "person" and word in words.words(fold(title)) for kind, title, _ in rows)
+    return typed_as_name or inside or is_person
 
 
 def best(index: Index, query: Query, limit: int, within: set[int] | None) -> dict[int, float]:

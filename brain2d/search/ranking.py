@@ -13,6 +13,9 @@ from brain2d.search.keywords import Query
 _KEYWORDS, _COSINE, _CLOSENESS = 0.2, 0.17, 0.63
 # A passage is about a query if it has this share of its words, or some and a likeness, or a strong likeness.
 _ENOUGH_WORDS, _SOME_LIKENESS, _LIKENESS = 0.5, 0.22, 0.3
+# The score that makes a passage an answer without all of the words. One shared word counts for much, even
+# in another sense: "water polo" is not the water bill.
+_SURE_WITH_WORDS, _SURE_WITHOUT = 0.49, 0.23
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Found:
     text: str
     score: float = 0.0
     terms: set[str] = field(default_factory=set)  # those of the query that it has
+    sure: bool = True  # it would be a hit even if it were the only one
 
 
 def fetch(index: Index, scores: Mapping[int, float]) -> list[Found]:
@@ -93,6 +97,8 @@ def about(found: list[Found], query: Query, cosines: Mapping[int, float]) -> lis
             if terms:
                 kept.append(one)
         elif query.share(terms) >= _ENOUGH_WORDS or cosine >= (_SOME_LIKENESS if terms else _LIKENESS):
+            floor = _SURE_WITH_WORDS if terms else _SURE_WITHOUT
+            one.sure = one.score >= floor or len(terms) == len(query.weights)
             kept.append(one)
     return kept
 
