@@ -1,11 +1,8 @@
 """Bytes as text, and text that is safe to show on one line."""
 
 import re
+from contextlib import suppress
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16")
-_UNMARKED = ("utf-16-le", "utf-16-be")  # one stray NUL is no sign of these
-_LEGACY = ("cp1252", "cp932", "gb18030")
-_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{4}")  # without one, the French "à" is taken for a Russian "а"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")  # in text that was piped from a terminal program
 _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
@@ -14,13 +11,17 @@ _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    likely = _ENCODINGS + _LEGACY + ("cp1251",) * bool(_CYRILLIC_WORD.search(data))
-    likely += _UNMARKED * (data.count(0) * 8 > len(data))
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=likely)["encoding"]
+    # Without `max_bytes` it judges by the first 200 kB, and calls a long UTF-8 note ASCII.
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
     return (found or "utf-8").lower().replace("ascii", "utf-8")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, charset: str | None = None) -> str:
+    """`charset` is what a header or the format itself says, which needs no guess if it is true."""
+    if charset:
+        with suppress(LookupError, ValueError):
+            return data.decode(charset).removeprefix("\ufeff")
     return data.decode(encoding_of(data), errors="replace")
 
 

@@ -34,8 +34,13 @@ def test_invalid_frontmatter_is_kept_as_text(owner):
     [
         *(("cp1252", text) for text in ("Call José", "Müller anrufen", "pay £5", "it’s due", "TÜV Di 9:30")),
         *(("utf-8", text) for text in ("Zoë", "🌱🌱", "王芳", "plain")),
-        ("cp1252", "Envoyer le contrat signé à Thérèse"),
-        ("utf-8", "Call José about the café deposit on 2027-03-05\0\n"),
+        ("utf-8", "\x1b[1;32mcall José\x1b[0m"),
+        ("utf-16-le", "buy milk"),
+        ("utf-16-be", "call José"),
+        ("cp932", "牛乳を買う"),
+        ("gb18030", "明天开会"),
+        ("cp1250", "Zadzwonić do księgowej w piątek i zapłacić rachunek"),
+        ("euc-kr", "금요일에 치과에 전화하기"),
         ("utf-16", "金曜日に歯医者に電話する"),
         ("cp1251", "Позвонить врачу в пятницу"),
         ("cp932", "金曜日に歯医者に電話する"),
@@ -44,6 +49,20 @@ def test_invalid_frontmatter_is_kept_as_text(owner):
 )
 def test_short_notes_are_decoded(encoding, text):
     assert decode(text.encode(encoding)) == text
+
+
+def test_a_long_note_is_judged_by_all_of_it():
+    text = "plain words\n" * 30_000 + "Zoë"
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    "data", ["Envoyer le contrat signé à Thérèse".encode("cp1252"), "Call José on 2027-03-05\0\n".encode()]
+)
+def test_the_bytes_are_kept_where_the_guess_may_be_wrong(owner, data):
+    owner.drop(data)
+    owner.once()
+    assert [(owner.vault / path).read_bytes() for path in owner.files("assets")] == [data]
 
 
 def test_colour_codes_leave_nothing_behind():

@@ -2,7 +2,7 @@
 
 from brain2d.actions import amending, orders
 from brain2d.actions.brain import Brain
-from brain2d.inbox import revisions
+from brain2d.filing import revisions
 from brain2d.triage import prefixes
 from brain2d.vault.layout import destination_of
 from brain2d.vault.plans import Order

@@ -1,17 +1,22 @@
 """Makes the durable record of a drop, or finds that it has one."""
 
+import itertools
 import os
 from dataclasses import dataclass
 from datetime import datetime
 
 from brain2d.actions import amending, answers
 from brain2d.actions.brain import Brain
-from brain2d.inbox import drops, names, revisions
+from brain2d.filing import revisions
+from brain2d.inbox import drops, names
 from brain2d.inbox.drops import Drop
 from brain2d.inbox.scan import Stamp
+from brain2d.triage import parts
 from brain2d.vault import assets, disk, journal, markdown
-from brain2d.vault.plans import Notes, Origin
+from brain2d.vault.plans import Item, Notes, Origin
 from brain2d.vault.records import Record
+
+_STILL_TYPING = 60 * 10**9  # nanoseconds between two saves
 
 
 @dataclass(frozen=True)
@@ -140,9 +145,16 @@ def _revises(earlier: Record, fresh: Record, drop: Drop) -> bool:
     old = earlier.ours.origin
     if not old.is_text or drop.text is None:
         return False
-    grown = old.size > 0 and disk.digest(drop.data[: old.size]) == old.sha256
-    being_typed = old.typed and earlier.undecided
-    return grown or revisions.is_revision(earlier.note, fresh.note, being_typed=being_typed)
+    being_typed = old.typed and earlier.undecided and drop.mtime_ns - old.mtime_ns < _STILL_TYPING
+    if disk.digest(drop.data[: old.size]) == old.sha256:
+        # Its writer had paused: before the first byte, in the frontmatter, or inside a character.
+        if not old.size or not fresh.note.startswith(earlier.note):
+            return True
+    elif not revisions.keeps_keys(earlier.own_keys, fresh.own_keys, being_typed=being_typed):
+        return False
+    if old.drop == drop.name:  # its name may count as words in one save and not in the next
+        return revisions.is_revision(earlier.text, fresh.text, being_typed=being_typed)
+    return revisions.is_revision(earlier.note, fresh.note, being_typed=being_typed)
 
 
 def _revise(brain: Brain, record: Record, fresh: Record) -> Record:
@@ -159,9 +171,30 @@ def _revise(brain: Brain, record: Record, fresh: Record) -> Record:
         # While typing only adds words, each save holds all the earlier ones.
         if not (record.undecided and record.note.startswith(old)):
             ours.versions.append(revisions.version(old, record.note, now))
-        amending.align(record)
+        if not _add_thought(record, old_note):
+            amending.align(record)
     brain.store.save(record)
     return record
+
+
+def _add_thought(record: Record, old_note: str) -> bool:
+    """Give a thought that was added under filed ones its own entry, and leave those as they are."""
+    ours = record.ours
+    if record.own_keys or ours.origin.phrase or parts.is_long(old_note) or amending.is_flagged(record):
+        return False
+    settled = ours.plan and all(
+        item.status in ("filed", "withdrawn") and not item.private for item in ours.plan
+    )
+    if not settled or not (added := revisions.added_thought(old_note, record.note)):
+        return False
+    for item in ours.plan:
+        item.text = item.text or old_note
+    taken = {item.id for item in ours.plan}
+    ids = (name for n in itertools.count(2) if (name := f"{record.id}-{n}") not in taken)
+    for part in parts.parts(added, titled=False):
+        ours.plan.append(Item(id=next(ids), text=part.text or added, url=part.url))
+    ours.planned_from = record.fingerprint
+    return True
 
 
 def _store_original(brain: Brain, drop: Drop, captured_at: datetime) -> str:

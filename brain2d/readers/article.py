@@ -1,6 +1,5 @@
 """HTML as Markdown. Call this only in a child process: the parsers are large, and their input is hostile."""
 
-import codecs
 import re
 import warnings
 from contextlib import suppress
@@ -11,22 +10,12 @@ from urllib.parse import urljoin
 
 from brain2d.readers import unseen, urls
 from brain2d.readers.reading import Reading
-from brain2d.text import decode, one_line
+from brain2d.text import decode, encoding_of, one_line
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 _DECLARED = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)=["' ]{0,2}([\w-]{1,30})""", re.I)
-# Browsers read these names as wider sets, and pages rely on it.
-_WIDER = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "shift_jis": "cp932",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "euc_kr": "cp949",
-}
-_ALIASES = {"x-sjis": "cp932", "windows-31j": "cp932", "windows-874": "cp874", "x-gbk": "gbk"}
 _BLOCKS = "p div br li tr h1 h2 h3 h4 h5 h6 blockquote pre section article header footer form dt dd"
 _SHORT = 300  # characters, below which trafilatura falls back on every word of the page, menus too
 _SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) |｜")
@@ -38,22 +27,12 @@ def extract(html: bytes | str, url: str | None) -> Reading:
 
 
 def decoded(data: bytes, charset: str | None = None) -> str:
-    """A byte-order mark decides, then the header's `charset`, then the page's own, then a guess."""
-    if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-16", "replace")
+    """By the header's `charset`, or else the page's own."""
     declared = _DECLARED.search(data[:4096])
-    own = declared[1].decode().lower().replace("utf-16", "utf-8") if declared else None
-    for name in filter(None, (charset, own)):
-        with suppress(LookupError, ValueError):
-            codec = codecs.lookup(_ALIASES.get(name.lower(), name)).name
-            if _WIDER.get(codec) == "cp1252":  # many servers say so of every page
-                with suppress(UnicodeError):
-                    return data.decode()
-            return data.decode(_WIDER.get(codec, codec), "replace")
-    try:
-        return data.decode()
-    except UnicodeError:
-        return decode(data)
+    named = (charset or (declared[1].decode() if declared else "")).lower()
+    if re.fullmatch("iso-?8859-1|latin-?1|windows-1252", named):  # many servers say so of every page
+        named = "utf-8" if encoding_of(data) == "utf-8" else "cp1252"
+    return decode(data, None if named == "utf-16" else named)  # which no page could say of itself in ASCII
 
 
 def parse(html: bytes | str) -> "HtmlElement":

@@ -96,10 +96,7 @@ def _is_body(part: EmailMessage) -> bool:
 
 def _body(part: EmailMessage) -> Reading:
     data = cast(bytes, part.get_payload(decode=True))
-    try:
-        text = data.decode(part.get_content_charset() or "utf-8")
-    except (LookupError, ValueError):
-        text = decode(data)
+    text = decode(data, part.get_content_charset())
     if part.get_content_subtype() == "html":
         return article.extract(text, None)
     text = text.replace("\r\n", "\n")

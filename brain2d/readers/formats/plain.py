@@ -1,6 +1,5 @@
 """Data files that are text already."""
 
-import codecs
 import csv
 import io
 from contextlib import suppress
@@ -14,11 +13,7 @@ _MOST_COLUMNS = 64
 
 def read(job: Job) -> Reading:
     with job.path.open("rb") as file:
-        data = file.read(4 * MOST_TEXT + 8)  # more than is kept, in any encoding
-    try:  # incrementally, as the cut may fall inside a character
-        text = codecs.getincrementaldecoder("utf-8-sig")().decode(data, len(data) <= 4 * MOST_TEXT)
-    except UnicodeDecodeError:
-        text = decode(data)
+        text = decode(file.read(4 * MOST_TEXT + 8))  # more than is kept, in any encoding
     if job.name.lower().endswith((".csv", ".tsv")):
         with suppress(csv.Error):
             delimiter = max(",;\t", key=text.partition("\n")[0].count)
