@@ -37,7 +37,7 @@ ITEMS, BYTES = 20, 19_900
 SHAPES = {
     "tasks in a list": (ITEMS, lines("task: order {} {}")),
     "thoughts for one page": (ITEMS, lines("person: Sarah likes {} {}")),
-    "links": (ITEMS, lines("http://127.0.0.1/{}")),
+    "links": (ITEMS, lines("https://shore.example/{}")),
     "embeds": (ITEMS, lambda count: "idea: a mood board\n" + lines("![[{}.png]]")(count)),
     "frontmatter keys": (ITEMS, lambda count: f"---\n{lines('{}: {}')(count)}---\ntask: pay the rent"),
     "bytes of prose": (BYTES, filled(SENTENCE + "\n\n")),
@@ -53,7 +53,7 @@ SHAPES = {
 
 
 def cost(text):
-    with scratch(NOW) as vault:
+    with scratch(NOW, fetch={"enabled": False}) as vault:
         vault.drop("call the plumber")  # loads the model
         start = sum(os.times()[:4])
         entries = vault.drop(text)

@@ -249,3 +249,24 @@ def test_a_new_page_with_part_of_a_known_name_is_pointed_out(owner):
         in owner.run("file", entry["id"], "projects", "--page", "bathroom").err
     )
     assert owner.run("file", entry["id"], "projects", "--page", "Bathroom mural").err == ""
+
+
+def test_a_question_stops_offering_a_page_that_is_undone(owner):
+    owner.capture("person: Dana Reyes plays the cello")
+    gone = owner.capture("person: Dana Whitlock keeps bees")
+    held = owner.capture("person: Dana is moving in May")
+    assert "[[people/dana-whitlock" in owner.record(held).read_text()
+    owner.run("undo", gone["id"])
+    question = owner.record(held).read_text()
+    assert "whitlock" not in question.lower() and "- [ ] [[people/dana-reyes" in question
+    assert owner.json("show", held["id"])["status"] == "needs_review"
+
+
+def test_an_answer_stops_linking_to_a_page_that_is_undone(owner):
+    gone = owner.capture("person: Dana Whitlock keeps bees")
+    answer = owner.capture("ask: who keeps bees?")
+    assert "[[people/dana-whitlock" in owner.read(answer["page"])
+    owner.run("undo", gone["id"])
+    assert "[[people/" not in owner.read(answer["page"])
+    owner.run("undo", answer["id"])
+    assert not owner.files("answers")

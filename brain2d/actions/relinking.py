@@ -1,10 +1,14 @@
 """Keeps our links resolving when a page moves, or goes with its last entry."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 
 from brain2d.actions.brain import Brain
+from brain2d.filing import spelling
 from brain2d.text import decode
-from brain2d.vault import disk, markdown
+from brain2d.vault import disk, frontmatter, markdown
+from brain2d.vault.catalog import Filter
 from brain2d.vault.plans import Placement
 
 
@@ -31,7 +35,56 @@ def repoint(brain: Brain, gone: str, now: str | None) -> list[str]:
         if record.ours.place:
             brain.store.save(record)
             planned.append(record.id)
+    _stop_offering(brain, gone)
+    _relink_answers(brain, gone, now)
     return planned
+
+
+def _stop_offering(brain: Brain, gone: str) -> None:
+    """The question stays: that one of two Danas has gone does not make the note about the other."""
+    held = dict.fromkeys(entry.record for entry in brain.catalog.entries(Filter(status="needs_review")))
+    for record in filter(None, map(brain.store.load, held)):
+        questions = [item.question for item in record.ours.plan if item.question]
+        stale = [
+            (q, option)
+            for q in questions
+            for option in q.options
+            if option.order and option.order.page == gone
+        ]
+        if stale and not record.ticks:
+            for question, option in stale:
+                question.options.remove(option)
+            brain.store.save(record)
+
+
+def _relink_answers(brain: Brain, gone: str, now: str | None) -> None:
+    target = gone.removesuffix(".md")
+    link = re.compile(rf"\[\[{re.escape(target)}(?:#[^\]|]*)?(?:\|([^\]]*))?\]\]")
+
+    def rewrite(found: re.Match[str]) -> str:
+        return markdown.link(now, found[1]) if now else found[1] or target.rpartition("/")[2]
+
+    def relinked(text: str | None) -> str | None:
+        return link.sub(rewrite, text) if text and frontmatter.read(text).get("type") == "question" else text
+
+    for file in brain.vault.folder("answers").glob("*.md"):
+        if file.is_file() and not file.is_symlink() and f"[[{target}".encode() in file.read_bytes():
+            edit_answer(brain, file, relinked)
+
+
+def edit_answer(brain: Brain, file: Path, change: Callable[[str | None], str | None]) -> None:
+    """Its record learns of the change, or undo would take it for the owner's, and leave the answer."""
+    before = disk.read(file) or b""
+    spelling.edit(file, change)
+    after = disk.read(file) or b""
+    mark = frontmatter.read(decode(before)).text("id")
+    record_id = brain.cache.value("SELECT record FROM placements WHERE mark = ?", mark)
+    record = brain.store.load(record_id) if record_id and before != after else None
+    if record and not record.ticks:  # saving would wipe them
+        for placement in (placement for item in record.ours.plan for placement in item.placements):
+            if placement.base.digest == disk.digest(before):
+                placement.base.digest = disk.digest(after)
+        brain.store.save(record)
 
 
 def _relinked(brain: Brain, placement: Placement, link: re.Pattern[str], now: str | None) -> Placement | None:
