@@ -65,3 +65,9 @@ def test_a_key_is_read_and_changed_under_any_spelling(key):
 
 def test_a_list_of_one_is_a_value():
     assert frontmatter.read("---\nStatus:\n  - Done\n---\n").text("status") == "Done"
+
+
+def test_aliases_are_read_unless_they_multiply():
+    assert frontmatter.parse("a: &a [x, y]\nb: *a\n") == {"a": ["x", "y"], "b": ["x", "y"]}
+    bomb = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(20))
+    assert frontmatter.parse(bomb) is None

@@ -10,7 +10,7 @@ LONG = 500  # characters from which a text gets a library page
 URL = re.compile(r"https?://[^\s<>\"`\u3000-\u303f\uff00-\uffef]{1,2000}", re.IGNORECASE)
 
 _LONGEST_THOUGHT = 250  # in a long text, anything longer is a paragraph and not an item of a list
-_LONGEST_LIST = 20_000
+_LONGEST_LIST = _LONGEST_THOUGHT * lists.MOST_ITEMS
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ def is_long(text: str) -> bool:
 
 def links(text: str) -> list[str]:
     found = (
-        _trimmed(match[0]) for match in URL.finditer(re.sub(r"!\[[^\]\n]{0,200}\]\([^)\s]*\)", "", text))
+        _trimmed(match[0]) for match in URL.finditer(re.sub(r"!\[[^\]\n]{0,200}+\]\([^)\s]*+\)", "", text))
     )
     return list(dict.fromkeys(url for url in found if _has_host(url)))
 
 
 def without_links(text: str) -> str:
-    text = re.sub(r"\[([^\]\n]{0,200})\]\(https?://[^\s)]*\)", r"\1", text)
+    text = re.sub(r"\[([^\]\n]{0,200}+)\]\(https?://[^\s)]{0,2000}+\)", r"\1", text)
     return re.sub(r"<>|\(\)", "", URL.sub(lambda match: match[0][len(_trimmed(match[0])) :], text)).strip()
 
 

@@ -13,6 +13,7 @@ _KEY = re.compile(r"""["']?([^\s#"'-][^:"'\n]*)["']?:(?:\s|$)""")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:]+[+-][\d:]+)?")
 _DATE_KEYS = {"capturedat", "date", "due", "duedate", "deadline", "lasttouched", "published", "updated"}
 _DEEPEST = 40
+_MOST_GROWTH = 20  # through aliases
 
 
 def fold(key: str) -> str:
@@ -53,7 +54,7 @@ def split(text: str) -> tuple[str | None, str]:
 def parse(block: str) -> Keys | None:
     """The keys, or None unless this is a YAML mapping. Scalars stay strings, so `name: No` is a name."""
     try:
-        if len(block) > 4096 and _too_deep(block):
+        if (len(block) > 4096 or "*" in block) and _too_large(block):
             return None
         keys = yaml.load(block, Loader=yaml.CBaseLoader)
     except (yaml.YAMLError, UnicodeError, RecursionError):
@@ -63,12 +64,24 @@ def parse(block: str) -> Keys | None:
     return Keys(keys) if isinstance(keys, dict) else None
 
 
-def _too_deep(block: str) -> bool:
-    """The C loader recurses without a limit, and would crash the process."""
-    depth = 0
+def _too_large(block: str) -> bool:
+    """The C loader recurses without a limit, and aliases of aliases make a billion values of ten lines."""
+    size = 0
+    opened: list[tuple[str | None, int]] = []
+    anchored: dict[str | None, int] = {}
     for event in yaml.parse(block, Loader=yaml.CBaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _DEEPEST:
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            size += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            anchored[anchor] = size - start
+        elif isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = len(event.value) + 1
+            size += anchored[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            size += anchored.get(event.anchor, 0)
+        if len(opened) > _DEEPEST or size > _MOST_GROWTH * len(block):
             return True
     return False
 
