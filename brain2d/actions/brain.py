@@ -11,6 +11,7 @@ from brain2d.vault import cache, disk, identity, locks, setup
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.indexer import Indexer, Progress
 from brain2d.vault.layout import Vault
+from brain2d.vault.properties import When
 from brain2d.vault.store import Store
 from brain2d.vault.troubles import Troubles
 
@@ -66,10 +67,15 @@ class Brain:
         self.vault = vault
         self.clock = clock
         self.cache = cache.Cache(state_folder(settings))
-        self.indexer = Indexer(vault, self.cache)
+        self.indexer = Indexer(vault, self.cache, self._written_date, settings.dates.order)
         self.catalog = Catalog(self.cache)
         self.store = Store(vault, self.cache, self.indexer)
         self.troubles = Troubles(self.cache)
+
+    def _written_date(self, saved: datetime, day: str, time: str) -> When:
+        from brain2d.triage.dates import date_order, written  # slow to load, and seldom needed
+
+        return written.read(day, time, saved, date_order(self.settings.dates.order))
 
     @classmethod
     def open(cls, settings: Settings, *, create: bool = False, progress: Progress | None = None) -> "Brain":

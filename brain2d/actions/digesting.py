@@ -53,7 +53,8 @@ def write(brain: Brain, *, rewrite: bool = True) -> Path:
 def _compose(brain: Brain, day: Day) -> str:
     todo = agenda.Agenda(day)
     sections = [
-        *(todo.overdue(), todo.today(), todo.this_week(), todo.next_actions(), todo.growing_old()),
+        *(todo.overdue(), todo.today(), todo.this_week(), todo.next_week()),
+        *(todo.next_actions(), agenda.open_steps(day), todo.growing_old()),
         calls.your_call(day, brain.store),
         news.filed(day),
         _learned(day),

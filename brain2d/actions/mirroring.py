@@ -19,7 +19,7 @@ from pydantic import BaseModel, TypeAdapter
 from brain2d.actions import arrears, slow
 from brain2d.actions.brain import Brain
 from brain2d.digest.acts import sign
-from brain2d.entry import Page
+from brain2d.entry import Page, status_for
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import beads, spots
 from brain2d.vault import disk, journal
@@ -60,7 +60,7 @@ class _Task:
     @property
     def open(self) -> bool:
         """As the page has it."""
-        if self.page.status in spots.CLOSED:
+        if self.page.is_set_aside:
             return False
         if not self.current:
             return self.agreed.open and not self.agreed.finished
@@ -153,10 +153,14 @@ def _follow(brain: Brain, client: beads.Beads, task: _Task, is_open: bool) -> No
 def _to_page(brain: Brain, task: _Task, is_open: bool) -> bool:
     page, file = task.page, brain.vault.root / task.page.path
     brain.indexer.look_at(file)
-    if brain.catalog.page(page.path) != page or (task.action and page.status in spots.CLOSED):
+    if brain.catalog.page(page.path) != page or (task.action and page.is_set_aside):
         return False
     spot = spots.Key("next_action" if task.action else "status")
-    new = (task.action or spots.open_status(page)) if is_open else (None if task.action else "done")
+    new = (
+        (task.action or status_for("open", page.destination))
+        if is_open
+        else (None if task.action else "done")
+    )
     if not spots.swap(file, spot, spots.read(file, spot), new):
         return False
     brain.indexer.look_at(file)

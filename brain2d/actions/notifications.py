@@ -2,7 +2,6 @@
 
 import html
 import math
-import re
 import subprocess
 import sys
 import threading
@@ -19,7 +18,6 @@ from brain2d.actions.brain import Brain
 from brain2d.digest.acts import sign
 from brain2d.entry import Entry, Page
 from brain2d.errors import Brain2dError, explain
-from brain2d.filing import spots
 from brain2d.text import one_line
 from brain2d.vault import agenda, disk, sharing
 from brain2d.vault.catalog import Filter
@@ -31,7 +29,6 @@ _NEWS_FOR = timedelta(days=3)
 _REMEMBERED = timedelta(days=30)
 _MOST = 3  # of one kind at once; more are only counted
 _PATIENCE = 10
-_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?([ap]m)?", re.IGNORECASE)
 _SHOWN = TypeAdapter(dict[str, AwareDatetime])
 # The words are arguments of the script, and never part of it.
 _SCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
@@ -117,22 +114,15 @@ class Announcer:
     def _tasks(self, now: datetime) -> None:
         self._day, self._times = now.date(), []
         for page in agenda.due_by(self._brain.cache, now.date()):
-            if page.due_date != now.date() or not (at := self._time_of(page, now)):
+            if page.due_date != now.date() or not page.due_time:
                 continue
+            hour, minute = map(int, page.due_time.split(":"))
+            at = now.replace(hour=hour, minute=minute, second=0)
             if at > now:
                 self._times.append(at)
             else:
                 key = f"task {page.id or sign(page.name)} {at:%F %H:%M}"
                 _announce(self._brain, f"Due at {at:%H:%M}", {key: partial(self._name, page)})
-
-    def _time_of(self, page: Page, now: datetime) -> datetime | None:
-        with suppress(OSError, ValueError):
-            given = spots.read(self._brain.vault.root / page.path, spots.Key("due_time"))
-            if found := _TIME.fullmatch(given or ""):
-                hour, half = int(found[1]), (found[3] or "").lower()
-                hour = hour % 12 + 12 * (half == "pm") if half else hour
-                return now.replace(hour=hour, minute=int(found[2] or 0), second=0)
-        return None
 
     def _name(self, page: Page) -> str:
         brain = self._brain

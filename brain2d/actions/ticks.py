@@ -5,6 +5,7 @@ What it will change is saved first too. So a kill at any point neither loses a t
 """
 
 import math
+import re
 import sqlite3
 import time
 from collections.abc import Iterable
@@ -20,10 +21,10 @@ from brain2d.actions.slow import Work
 from brain2d.digest import stubs
 from brain2d.digest.acts import OnEntry, OnPage, OnQuestion, line_signs, sign
 from brain2d.digest.stubs import Stub, Turn, Undo
-from brain2d.entry import Entry, Page
+from brain2d.entry import Entry, Page, state_of, status_for
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import spots
-from brain2d.vault import journal
+from brain2d.vault import boxes, frontmatter, journal, notes, properties
 from brain2d.vault.changes import stamp
 from brain2d.vault.plans import Order
 
@@ -32,7 +33,6 @@ log = structlog.get_logger()
 _RECENT = 4  # files that are looked at even if no event names them
 _AGAIN = 2.0  # seconds after a fault
 _SAVING = 0.1  # some editors save by moving the file away, and then writing a new one
-_KEYS = {"done": "status", "drop": "status", "next-week": "due_date", "next-action": "next_action"}
 _OPERATIONS = {"drop": "ABANDON", "next-week": "POSTPONE"}
 
 
@@ -143,9 +143,7 @@ class Ticks:
             if not (page := targets.find(self._brain, act.page)):
                 raise _Moot("its page has gone")
         file = self._vault.root / page.path
-        spot: spots.Spot = spots.Boxes(lambda line: act.words in line_signs(line))
-        if act.kind in _KEYS:
-            spot = spots.Key(_KEYS[act.kind])
+        spot = self._spot(act, page)
         now, undo = spots.read(file, spot), stub.undo.get(key)
         if turn.ticked:
             if not (undo := undo or _plan(act, page, now, turn)):
@@ -169,6 +167,29 @@ class Ticks:
         what = [*filter(None, [page.id]), page.path, *[act.kind, act.words[:6]] * (act.kind != "done")]
         journal.write(self._vault, [journal.line(turn.at, operation, *what)])
 
+    def _spot(self, act: OnPage, page: Page) -> spots.Spot:
+        match act.kind:
+            case "done" | "drop":
+                return spots.Key("status")
+            case "next-week":
+                return spots.Key(
+                    properties.due_key(frontmatter.read(notes.read(self._vault, page.path) or ""))
+                )
+            case "next-action":
+                return spots.Key("next_action")
+            case "follow-up":
+                return spots.Boxes(lambda line: act.words in line_signs(line))
+
+    def _revert_ticks(self, stub: Stub, entry: Entry) -> None:
+        """What this digest's ticks set on a page would pass for the owner's edits, and keep it from going."""
+        page = self._brain.catalog.page(entry.page or "")
+        placed = self._brain.catalog.placements_on(page.path) if page else []
+        if not page or not all(one.base.made and notes.entry_of(one.mark) == entry.id for one in placed):
+            return
+        for key, undo in stub.undo.items():
+            if isinstance(act := stub.acts.get(key), OnPage) and targets.find(self._brain, act.page) == page:
+                spots.swap(self._vault.root / page.path, self._spot(act, page), undo.after, undo.before)
+
     def _on_entry(self, stub: Stub, key: str, act: OnEntry, turn: Turn) -> None:
         brain, undo = self._brain, stub.undo.get(key)
         try:
@@ -187,6 +208,8 @@ class Ticks:
             if not act.order and not undo and entry.status == "filed":
                 stub.undo[key] = Undo(order=self._where(entry))
                 stubs.save(self._vault, stub)
+            if not act.order:
+                self._revert_ticks(stub, entry)
             self._order(entry, act.order)
         for record in dict.fromkeys(records):
             with suppress(Brain2dError):  # the plan is in the record, which is tried again like any other
@@ -221,12 +244,14 @@ def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
     after: str | None
     match act.kind:
         case "done":
-            after = "done"
+            after = now if page.status == "done" else "done"
         case "drop":
             after = now if page.status == "done" else _dropped(page)
         case "next-week":
             later = turn.at.date() + timedelta(weeks=1)
-            after = now if page.due_date and page.due_date >= later else later.isoformat()
+            # A time that was part of the date stays.
+            hour = f"T{page.due_time}" if page.due_time and re.search(r"(?i):|\d ?[ap]m", now or "") else ""
+            after = now if page.due_date and page.due_date >= later else f"{later}{hour}"
         case "next-action":
             if now and act.words not in (sign(now), sign(page.about)):
                 raise _Moot("its project has another next action now")
@@ -234,7 +259,7 @@ def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
         case "follow-up":
             if now is None:
                 raise _Moot("its line has gone from the page")
-            after = now.replace(" ", "x")
+            after = "".join("x" if boxes.meaning(mark) == "open" else mark for mark in now)
     return None if (after or "").lower() == (now or "").lower() else Undo(before=now, after=after)
 
 
@@ -243,8 +268,8 @@ def _plan_back(
 ) -> tuple[str | None, str | None] | None:
     """The same for an untick, as old and new. It reopens even what was closed in some other way."""
     if act.kind in ("done", "drop"):
-        before = undo.before if undo else spots.open_status(page)
-        before = spots.open_status(page) if (before or "").lower() in ("done", "dropped") else before
+        is_usable = undo and state_of(undo.before or "") not in ("done", "dropped")
+        before = undo.before if undo and is_usable else status_for("open", page.destination)
         closed = page.status == ("done" if act.kind == "done" else _dropped(page))
         return (now, before) if closed or (undo and now == before) else None
     if undo and now in (undo.before, undo.after):

@@ -15,7 +15,6 @@ from brain2d.text import one_line
 from brain2d.vault import boxes, disk
 from brain2d.vault.plans import Order, PagePath
 
-_BOX = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?:\[ ?\S? ?\][ \t]++)?")
 _MARK = re.compile(r"\^?([a-z][a-z0-9-]{7,})")
 
 
@@ -26,7 +25,7 @@ def sign(text: str) -> str:
 
 def line_signs(line: str) -> set[str]:
     """What a list item may be known by, ticked or not: its words, and its block id if it has one."""
-    words = _BOX.sub("", line)
+    words = boxes.words(line)
     return {sign(words), *(sign(mark) for mark in re.findall(r"[ \t]\^([A-Za-z0-9-]++)", words))}
 
 
@@ -79,7 +78,7 @@ def NextAction(page: Page) -> Act:
 def FollowUp(page: Page, mark_or_line: str) -> Act:
     """`mark_or_line` is its block id or, if it has none, its line as the page has it."""
     mark = _MARK.fullmatch(mark_or_line)
-    words = mark[1] if mark else _BOX.sub("", mark_or_line)
+    words = mark[1] if mark else boxes.words(mark_or_line)
     return OnPage(kind="follow-up", page=Target.of(page), words=sign(words))
 
 

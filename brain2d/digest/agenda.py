@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, timedelta
 
 from brain2d.digest import acts
 from brain2d.digest.day import Day, Fact, dotted, link, naming, section, span, words
 from brain2d.entry import Page
-from brain2d.vault import agenda, markdown, notes
+from brain2d.vault import agenda, boxes, frontmatter, markdown, notes
 from brain2d.vault.resolving import without_code
+from brain2d.vault.terms import terms
 
 _WEEK = timedelta(days=7)
 _OLD = 7  # days after which a task with no date is growing old
 _QUIET = 14  # days without a note after which a project has gone quiet
-_TIME = re.compile(r"(\d\d?):(\d\d)")
 _FOLLOW_UPS = re.compile(r"(?ims)^#{1,6}[ \t]+follow[- ]?ups?:?[ \t\r]*$(.*?)(?=^#{1,6}[ \t]|\Z)")
-_OPEN_BOX = re.compile(r"(?m)^[ \t]*+[-*+][ \t]++\[ \][ \t]++(\S[^\r\n]*+)")
+_FINISH = re.compile(r"(?i)(?:finish|complete|wrap up)\b")
 _BLOCK_ID = re.compile(r"[ \t]\^([A-Za-z0-9-]++)")
 
 
@@ -25,6 +24,7 @@ class Agenda:
 
     def __init__(self, day: Day) -> None:
         self._day = day
+        self._sunday = day.today + timedelta(6 - day.today.weekday())
         pages = agenda.open_tasks(day.cache)
         self._dated = [(page.due_date, page) for page in pages if page.due_date]
         self._undated = sorted(
@@ -36,7 +36,7 @@ class Agenda:
             key=lambda task: task[0],
         )
         projects = [
-            (self._touched(page), page)
+            (page.last_touched or day.born(page.path), page)
             for page in pages
             if page.destination == "projects" and (page.due_date or date.max) > day.today + _WEEK
         ]
@@ -48,7 +48,7 @@ class Agenda:
         day, lines = self._day, list[str]()
         late = [(due, page) for due, page in self._dated if due < day.today]
         # Of a long list, what was missed last week can still be saved; what was missed last year cannot.
-        ranked = late[:-100] + sorted(late[-100:], key=lambda task: (self._is_high(task[1]), task[0]))
+        ranked = late[:-100] + sorted(late[-100:], key=lambda task: (task[1].priority == "high", task[0]))
         shown = ranked[-3:] + day.in_turn(ranked[:-3], 1)
         for due, page in sorted(shown, key=lambda task: task[0]):
             lines += self._task(page, f"**{span((day.today - due).days)} late**", "Overdue")
@@ -59,25 +59,31 @@ class Agenda:
 
     def today(self) -> str:
         due = [page for due, page in self._dated if due == self._day.today]
-        due.sort(key=lambda page: (self._time(page) or "24:00", not self._is_high(page)))
+        due.sort(key=lambda page: (page.due_time or "24:00", page.priority != "high"))
         lines = [
             line
             for page in due[:12]
-            for line in self._task(page, self._time(page) and f"**{self._time(page)}**", "Due today")
+            for line in self._task(page, f"**{page.due_time}**" if page.due_time else "", "Due today")
         ]
         if due or not self._day.counts:
             self._day.counts.append(f"**{len(due):,} due today**" if due else "Nothing due today")
         return section("Today", lines, len(due) - 12)
 
     def this_week(self) -> str:
-        today = self._day.today
-        soon = [(due, page) for due, page in self._dated if today < due <= today + _WEEK]
+        return self._coming("This week", self._day.today, self._sunday, 6)
+
+    def next_week(self) -> str:
+        """As much of it as is within seven days."""
+        return self._coming("Next week", self._sunday, self._day.today + _WEEK, 4)
+
+    def _coming(self, title: str, after: date, last: date, most: int) -> str:
+        soon = [(due, page) for due, page in self._dated if after < due <= last]
         lines: list[str] = []
-        for due, page in sorted(soon, key=lambda task: (task[0], self._time(task[1]) or "24:00"))[:6]:
-            name = {1: "tomorrow", 7: f"next {due:%A}"}.get((due - today).days, f"{due:%A}")
-            when = f"{name} {self._time(page)}".strip()
+        for due, page in sorted(soon, key=lambda task: (task[0], task[1].due_time or "24:00"))[:most]:
+            name = {1: "tomorrow", 7: f"next {due:%A}"}.get((due - self._day.today).days, f"{due:%A}")
+            when = f"{name} {page.due_time or ''}".strip()
             lines += self._task(page, when, f"Due {when}")
-        return section("This week", lines, len(soon) - 6)
+        return section(title, lines, len(soon) - most)
 
     def next_actions(self) -> str:
         day = self._day
@@ -114,7 +120,7 @@ class Agenda:
         # Its box finishes the whole project, which has to be plain before anyone ticks it.
         name = "Finish " * is_project + link(page.path, page.name)
         yield sheet.box(dotted(name, when), acts.Done(page))
-        if is_project and page.about:
+        if is_project and page.about and not _is_to_finish(page):
             yield self._day.quoting_about(page, sheet.box(words(page.about), acts.NextAction(page), indent=1))
 
     def _next_action(self, page: Page) -> str:
@@ -126,37 +132,59 @@ class Agenda:
         text = "pause it" if page.destination == "projects" else "drop it"
         return self._day.sheet.box(text, acts.Drop(page), indent=1)
 
-    def _is_high(self, page: Page) -> bool:
-        return self._day.value(page, "priority").lower() == "high"
 
-    def _time(self, page: Page) -> str:
-        found = _TIME.match(self._day.value(page, "due_time"))
-        return f"{int(found[1]):02}:{found[2]}" if found else ""
-
-    def _touched(self, page: Page) -> date:
-        with suppress(ValueError):
-            return date.fromisoformat(self._day.value(page, "last_touched")[:10])
-        return self._day.born(page.path)
+def _is_to_finish(page: Page) -> bool:
+    """Whether a project's next action only says to finish it, as the project's own box does."""
+    verb = _FINISH.match(page.about)
+    idle = terms(f"{page.name} the a my our it this project off up")
+    return page.about == page.name or bool(verb and set(terms(page.about[verb.end() :])) <= set(idle))
 
 
 def follow_ups(day: Day) -> str:
+    people = day.cache.column("SELECT path FROM pages WHERE destination = 'people' ORDER BY path")
     found = [
-        box
-        for path in day.cache.column("SELECT path FROM pages WHERE destination = 'people' ORDER BY path")
-        for box in _open_follow_ups(day, path)
+        (path, line)
+        for path in people
+        for part in _FOLLOW_UPS.findall(_boxed(day, path))
+        for line in _open(part)
     ]
+    return _ticking_on_pages(day, "Follow up", "Follow up with", found, 3)
+
+
+def open_steps(day: Day) -> str:
+    projects = day.catalog.pages("SELECT json FROM pages WHERE destination = 'projects' ORDER BY path")
+    found = [
+        (page.path, line)
+        for page in projects
+        if not page.is_set_aside
+        for line in _open(_boxed(day, page.path))
+    ]
+    return _ticking_on_pages(day, "Open steps", "Still to do in", found, 5)
+
+
+def _ticking_on_pages(day: Day, title: str, fact: str, found: list[tuple[str, str]], most: int) -> str:
     lines = []
-    for path, line in day.in_turn(found, 3):
+    for path, line in day.in_turn(found, most):
         if page := day.catalog.page(path):
             mark, text = _BLOCK_ID.search(line), _BLOCK_ID.sub("", line)
-            day.facts.append(Fact(f"Follow up with {page.name}: {markdown.plain(text)}", path))
+            day.facts.append(Fact(f"{fact} {page.name}: {markdown.plain(text)}", path))
             act = acts.FollowUp(page, mark[1] if mark and len(mark[1]) >= 8 else f"- [ ] {line}")
             lines.append(day.sheet.box(naming(text, path, page.name), act))
-    return section("Follow up", lines, len(found) - 3)
+            if page.destination == "projects":  # the box may be part of a note
+                day.sheet.quoting(day.entries_on(path), lines[-1])
+    return section(title, lines, len(found) - most)
 
 
-def _open_follow_ups(day: Day, path: str) -> Iterator[tuple[str, str]]:
-    text = notes.read(day.vault, path) or ""
-    if "[ ]" in text:
-        for part in _FOLLOW_UPS.findall(without_code(text) if "```" in text or "~~~" in text else text):
-            yield from ((path, line) for line in _OPEN_BOX.findall(part))
+def _boxed(day: Day, path: str) -> str:
+    """The part of a page in which a box counts."""
+    text = frontmatter.split(notes.read(day.vault, path) or "")[1].partition(f"\n## {markdown.ORIGINAL}")[0]
+    return without_code(text) if "```" in text or "~~~" in text else text
+
+
+def _open(text: str) -> list[str]:
+    found = filter(None, map(boxes.parse, text.splitlines()))
+    return [
+        box.words
+        for box in found
+        if box.state == "open" and box.words.strip() and not box.words.endswith("-c")
+    ]

@@ -12,7 +12,6 @@ from brain2d.vault.layout import MARKER
 
 KEPT = "## Earlier today"
 
-_ITEM = re.compile(r"([ \t>]*+)(?:[-*+]|\d{1,9}[.)])[ \t]++(?:\[ ?\S? ?\])?")
 _KEY = re.compile(r"[ \t\xa0]\^(t-[0-9a-f]{10})")
 _HELD, _SHOWN = re.compile(r"\[\[inbox/[^|\[\]]*+\|([^\[\]]*+)\]\]", re.IGNORECASE), r"\1"
 
@@ -30,7 +29,7 @@ class _Line:
 def signs(text: str) -> list[str]:
     """What our lines are known by, however they are ticked or indented, or repeated to give context."""
     lines = [line for line in text.split("\n") if line.strip()]
-    return [*map(_sign, lines), *(_sign(_as_context(line)) for line in lines if _ITEM.match(line))]
+    return [*map(_sign, lines), *(_sign(_as_context(line)) for line in lines if boxes.ITEM.match(line))]
 
 
 def traces(line: str) -> set[str]:
@@ -39,7 +38,7 @@ def traces(line: str) -> set[str]:
 
 
 def _sign(line: str) -> str:
-    item = _ITEM.match(line)
+    item = boxes.ITEM.match(line)
     return sign(line[item.end() :] if item else line)
 
 
@@ -89,7 +88,7 @@ def merge(old: str, new: str, ours: Iterable[str], seen_ticked: Iterable[str]) -
             under[anchor] += line.notes
             if line.edited:
                 lines[anchor] = line.text
-        elif line.edited or _key(line.text) in staying or (line.notes and _ITEM.match(line.text)):
+        elif line.edited or _key(line.text) in staying or (line.notes and boxes.ITEM.match(line.text)):
             # With what it stood under, or "next week" would not say of what.
             for outer in above[:-1]:
                 keeps_box = _key(outer.text) and outer.name not in lines
@@ -131,7 +130,7 @@ def _take_apart(text: str, ours: Counter[str]) -> list[_Line]:
 
 
 def _is_under(line: str, outer: str) -> bool:
-    inside, around = _ITEM.match(line), _ITEM.match(outer)
+    inside, around = boxes.ITEM.match(line), boxes.ITEM.match(outer)
     return bool(inside and around and len(around[1].expandtabs(4)) < len(inside[1].expandtabs(4)))
 
 
@@ -139,7 +138,7 @@ def erase(text: str, ours: Collection[str], keys: Collection[str], tells: Callab
     """Take out each item of ours that has one of these boxes or `tells`, with all that is nested in it."""
     items: list[list[str]] = []
     for line in text.split("\n"):
-        runs_on = line.startswith((" ", "\t")) and not _ITEM.match(line)
+        runs_on = line.startswith((" ", "\t")) and not boxes.ITEM.match(line)
         if items and (runs_on or _is_under(line, items[-1][0])):
             items[-1].append(line)
         else:
@@ -173,5 +172,5 @@ def _without_bare_headings(lines: list[str], is_ours: Callable[[str], bool]) -> 
 
 def _as_context(line: str) -> str:
     """A second box with its key would hide an untick, and a held record leaves the inbox once settled."""
-    item = _ITEM.match(line)
+    item = boxes.ITEM.match(line)
     return f"{item[1]}- {_HELD.sub(_SHOWN, _KEY.sub('', line[item.end() :])).strip()}" if item else line

@@ -34,12 +34,11 @@ def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
 def changes(text: str, before: Mapping[str, Value], after: Mapping[str, Value]) -> dict[str, Value | None]:
     """What to set to get from `before` to `after`. A key that is not as we left it is the owner's."""
     now = frontmatter.read(text)
-    respelt = {key.lower() for key in now if key != key.lower()}
     return {
         key: after.get(key)
         for key in {**after, **before}
         if before.get(key) != after.get(key)
         and now.get(key) == before.get(key)
-        and key not in respelt
+        and now.spelt(key) == key
         and not frontmatter.has_comment(text, key)
     }

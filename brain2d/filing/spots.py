@@ -5,18 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from brain2d.entry import Page
 from brain2d.filing.spelling import Spelling
-from brain2d.vault import disk, frontmatter, markdown
+from brain2d.vault import boxes, disk, frontmatter, markdown
 from brain2d.vault.resolving import without_code
-
-CLOSED = frozenset({"done", "dropped", "paused", "cancelled", "canceled"})
-
-_BOX = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[([^\]\n])\]")
-
-
-def open_status(page: Page) -> str:
-    return "active" if page.destination == "projects" else "todo"
 
 
 @dataclass(frozen=True)
@@ -45,22 +36,21 @@ class Boxes:
 
     is_meant: Callable[[str], bool]
 
-    def _places(self, text: str) -> list[int]:
+    def _places(self, text: str) -> list[tuple[int, str]]:
         places, start = [], 0
         for line, shown in zip(text.split("\n"), without_code(text).split("\n"), strict=True):
-            if (box := _BOX.match(shown)) and self.is_meant(line):
-                places.append(start + box.start(1))
+            if (box := boxes.parse(shown)) and self.is_meant(line):
+                places.append((start + box.at, box.mark))
             start += len(line) + 1
         return places
 
     def get(self, text: str) -> str | None:
-        return "".join(text[place] for place in self._places(text)) or None
+        return "".join(mark.strip()[:1] or " " for _, mark in self._places(text)) or None
 
     def put(self, text: str, value: str | None) -> str:
-        characters = list(text)
-        for place, character in zip(self._places(text), value or "", strict=False):
-            characters[place] = character
-        return "".join(characters)
+        for (place, mark), character in reversed([*zip(self._places(text), value or "", strict=False)]):
+            text = text[:place] + character + text[place + len(mark) :]
+        return text
 
 
 Spot = Key | Boxes

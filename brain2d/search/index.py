@@ -13,7 +13,7 @@ from brain2d.vault.cache import Cache
 
 # Raise the edition whenever notes are cut, folded or embedded differently: the index is then made anew.
 _SCHEMA = f"""
--- Edition 2, Unicode {unicodedata.unidata_version}.
+-- Edition 4, Unicode {unicodedata.unidata_version}.
 CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
 CREATE TABLE notes (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, title TEXT, heading TEXT, type TEXT, tags TEXT,

@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from brain2d.text import one_line, printable
-from brain2d.vault import frontmatter, markdown, notes
+from brain2d.vault import frontmatter, markdown, notes, properties
 from brain2d.vault.layout import destination_of
 from brain2d.vault.terms import terms
 
@@ -57,7 +57,7 @@ class Note:
     status: str = "filed"
     destination: str | None = None
     category: str | None = None
-    due: str | None = None
+    due: str | None = None  # unless it is a task or a project, which the agenda knows
     flagged: bool = False
 
     @property
@@ -68,11 +68,8 @@ class Note:
 
 def parse(path: str, text: str) -> Note:
     block, body = frontmatter.split(printable(text))
-    keys = {str(key).lower(): value for key, value in ((block and frontmatter.parse(block)) or {}).items()}
-
-    def value(*names: str) -> str:
-        return next(filter(None, (frontmatter.text_of(keys[name]) for name in names if name in keys)), "")
-
+    keys = frontmatter.keys_of(block or "")
+    value = keys.text
     stem = path.rpartition("/")[2][:-3]
     heading = _TITLE.match(body)
     headline = _plain(heading[1]) if heading else ""
@@ -89,12 +86,15 @@ def parse(path: str, text: str) -> Note:
     passages = list(_passages(body, wiki, notes.entry_of(page_id) if page_id.endswith("-l") else None))
     if page_id.endswith("-l") and value("source"):
         # As a passage it would be the shortest, and so be shown for every word of the title.
-        names.append(re.sub(r"^https?://(?:www\.)?", "", frontmatter.text_of(keys.pop("source")))[:200])
-    properties = "\n".join(_properties(keys))
+        names.append(
+            re.sub(r"^https?://(?:www\.)?", "", frontmatter.text_of(keys.pop(keys.spelt("source"))))[:200]
+        )
+    facts = "\n".join(_properties(keys))
     # With nothing of its own to say, a note is still found by its title.
-    if properties or all(passage.repeats for passage in passages):
-        passages += map(Passage, cut(properties) or [""])
+    if facts or all(passage.repeats for passage in passages):
+        passages += map(Passage, cut(facts) or [""])
     shelf = re.match(r"(?i)library/([^/]+)/", path)
+    is_loose_end = destination not in ("admin", "projects") and properties.state(keys) in (None, "open")
     return Note(
         title=title,
         type=one_line("wiki" if wiki else _KINDS.get(destination or "") or value("type") or "note", 30),
@@ -104,7 +104,7 @@ def parse(path: str, text: str) -> Note:
         names=one_line(" ".join(names), 500),
         destination=destination,
         category=one_line(shelf[1] if shelf else value("category")).lower() or None,
-        due=_day(value("due_date")),
+        due=_day(value(*properties.DUE_KEYS)) if is_loose_end else None,
         flagged=bool(value("safety_note")),
     )
 
@@ -118,7 +118,7 @@ def _day(text: str) -> str | None:
 def _properties(keys: dict[str, Any]) -> Iterator[str]:
     for key, given in keys.items():
         values = frontmatter.list_of(given) if isinstance(given, list) else [frontmatter.text_of(given)]
-        if key not in _NOT_WORDS and any(values):
+        if key.lower() not in _NOT_WORDS and any(values):
             yield _plain(", ".join(dict.fromkeys(values)))
 
 

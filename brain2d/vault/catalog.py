@@ -28,6 +28,12 @@ _DUE = """(SELECT iif(count(*), due, json_extract(entries.json, '$.due_date')) F
         ORDER BY json_extract(other.json, '$.at') DESC, json_extract(other.json, '$.number') DESC LIMIT 1)
     ORDER BY pages.path != own.page LIMIT 1))"""
 
+# Whether a filed entry's page is still there, and still to do.
+_OPEN = """(entries.status != 'filed' OR EXISTS (
+    SELECT 1 FROM placements AS own WHERE own.entry = entries.id AND (
+        EXISTS (SELECT 1 FROM marks CROSS JOIN pages USING (path) WHERE mark = own.mark AND todo IS NOT NULL)
+        OR EXISTS (SELECT 1 FROM pages WHERE pages.id = own.page_id AND +todo IS NOT NULL))))"""
+
 # An entry's category is the folder under library/ that its page is in now.
 _CATEGORY = """coalesce((
     SELECT lower(substr(path, 9, instr(substr(path, 9), '/') - 1))
@@ -48,6 +54,13 @@ class Filter:
     until: datetime | None = None
     due_by: date | None = None
     flagged: bool = False
+
+
+def _follow(entry: Entry, page: Page) -> None:
+    """Give an entry its page's present name and time. We put no time on a project's page."""
+    entry.title = page.name
+    if entry.due_date == page.due_date and (page.destination == "admin" or page.due_time):
+        entry.due_time = page.due_time
 
 
 class Catalog:
@@ -77,9 +90,11 @@ class Catalog:
     def pages(self, sql: str, *values: object) -> list[Page]:
         pages = []
         for stored in map(json.loads, self._cache.column(sql, *values)):
-            due = stored["due_date"] and date.fromisoformat(stored["due_date"])
+            days = {
+                key: date.fromisoformat(stored[key]) for key in ("due_date", "last_touched") if stored[key]
+            }
             lists = {"aliases": tuple(stored["aliases"]), "tags": tuple(stored["tags"])}
-            pages.append(Page(**{**stored, **lists, "due_date": due}))
+            pages.append(Page(**{**stored, **lists, **days}))
         return pages
 
     def tags_like(self, words: Iterable[str]) -> list[str]:
@@ -133,7 +148,7 @@ class Catalog:
             ),
             "captured >= ?": wanted.since and wanted.since.timestamp(),
             "captured <= ?": wanted.until and wanted.until.timestamp(),
-            f"{_DUE} <= ?": wanted.due_by and wanted.due_by.isoformat(),
+            f"{_DUE} <= ? AND {_OPEN}": wanted.due_by and wanted.due_by.isoformat(),
             "json_extract(json, '$.safety_note') != ?": "" if wanted.flagged else None,
         }
         used = {test: value for test, value in tests.items() if value is not None}
@@ -196,7 +211,7 @@ class Catalog:
                 if placement.page == entry.page:
                     entry.page = now
                     if now and not placement.whole and (page := self.page(now)):
-                        entry.title = page.name
+                        _follow(entry, page)
             entries.append(entry)
         return entries
 
@@ -211,6 +226,12 @@ class Catalog:
         """Records with a block that links to a page."""
         needle = f"[[{path.removesuffix('.md')}|"
         return self._cache.column("SELECT DISTINCT record FROM placements WHERE instr(json, ?)", needle)
+
+    def is_due(self, entry: Entry) -> bool:
+        """Whether it has a due date that still counts."""
+        return bool(
+            entry.due_date and self._cache.value(f"SELECT {_OPEN} FROM entries WHERE id = ?", entry.id)
+        )
 
     def counts(self) -> dict[str, int]:
         return dict(self._cache.run("SELECT status, count(*) FROM entries GROUP BY status"))

@@ -8,13 +8,14 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
-from datetime import date
+from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 
-from brain2d.entry import DESTINATIONS, Destination, Page
+from brain2d.entry import DESTINATIONS, Destination, Page, priority_of
 from brain2d.errors import Outage, explain
 from brain2d.text import decode, one_line, printable
-from brain2d.vault import disk, frontmatter, markdown, records, steps
+from brain2d.vault import boxes, disk, frontmatter, markdown, properties, records, steps
 from brain2d.vault.cache import Cache
 from brain2d.vault.changes import Changes, stamp
 from brain2d.vault.layout import Vault, destination_of
@@ -26,16 +27,18 @@ from brain2d.vault.terms import fold, lead, terms
 # Records first, and filed ones before the inbox: of two files with one id, the first is the record.
 EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
 
-_CLEARED = re.compile(r"^[-*+] +\[ ?[^\s\]] ?\] .{0,200}? \^([a-z0-9-]+-c)\b", re.MULTILINE)
 _BATCH = 100
 _LATEST = 2**62  # nanoseconds that SQLite can still add a position to
 EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
 
 Progress = Callable[[int, int], None]
+# Reads a day and a time as people write them, given when they were written.
+WrittenDates = Callable[[datetime, str, str], properties.When]
 
 
 class Indexer:
-    def __init__(self, vault: Vault, cache: Cache) -> None:
+    def __init__(self, vault: Vault, cache: Cache, dates: WrittenDates, date_order: str) -> None:
+        self._dates, self._date_order = dates, date_order
         self._vault = vault
         self._cache = cache
         self.asides: set[Path] = set()  # work folders met on the way, for `disk.recover`
@@ -116,7 +119,7 @@ class Indexer:
             self._put_record(steps.replay(self._vault, record), path)
         elif destination and not is_conflict_copy(file.name):
             self._drop_record(path)
-            self._put_page(path, destination, text)
+            self._put_page(path, destination, text, status.st_mtime)
         else:
             self._drop(path)
             if path.lower().startswith("answers/") and not is_conflict_copy(file.name):
@@ -221,8 +224,8 @@ class Indexer:
             return ours.retry_at.timestamp() if ours.retry_at else 0.0
         return None
 
-    def _put_page(self, path: str, destination: Destination, text: str) -> None:
-        page = _describe(path, destination, text)
+    def _put_page(self, path: str, destination: Destination, text: str, saved: float) -> None:
+        page = _describe(path, destination, text, partial(self._read_when, path, saved))
         self._put_marks(path, destination, text, page)
         # Names that entries brought count even where the owner's own `aliases` could not take them.
         brought = self._cache.column(
@@ -242,10 +245,14 @@ class Indexer:
         tags = [(tag, path, lead(tag)) for tag in page.tags]
         self._cache.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
 
+    def _read_when(self, path: str, saved: float, day: str, time: str) -> properties.When:
+        return self._dates(datetime.fromtimestamp(min(max(saved, 0), 2**33)), day, time)
+
     def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:
         now = markdown.marks(text) | ({page.id} if page.id and f"\n## {markdown.ORIGINAL}" in text else set())
         self._cache.run("DELETE FROM ticks WHERE path = ?", path)
-        ticked = now.intersection(_CLEARED.findall(text))
+        warnings = [mark for mark in now if mark.endswith("-c")]
+        ticked = filter(boxes.read(text).get, warnings) if warnings else ()
         self._cache.run_many("INSERT INTO ticks VALUES (?, ?)", [(mark, path) for mark in ticked])
         before = set(self._cache.column("SELECT mark FROM marks WHERE path = ?", path))
         for table in ("marks", "moves"):
@@ -260,18 +267,17 @@ class Indexer:
 
 
 def _todo(page: Page) -> str | None:
-    """A task to do or an active project sorts by this. A page with no status counts if it has a due date."""
-    wanted = {"admin": "todo", "projects": "active"}.get(page.destination)
-    if wanted and (page.status == wanted or (page.status is None and page.due_date)):
+    """A task to do or an active project sorts by this."""
+    if page.destination in ("admin", "projects") and page.status == "open":
         return page.due_date.isoformat() if page.due_date else "undated"
     return None
 
 
-def _describe(path: str, destination: Destination, text: str) -> Page:
-    keys = {key.lower(): value for key, value in frontmatter.read(text).items()}
+def _describe(path: str, destination: Destination, text: str, read_when: properties.WhenReader) -> Page:
+    keys = frontmatter.read(text)
 
     def value(*names: str) -> str:
-        return next((found for name in names if (found := one_line(frontmatter.text_of(keys.get(name))))), "")
+        return one_line(keys.text(*names))
 
     stem = Path(path).stem
     spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
@@ -284,17 +290,24 @@ def _describe(path: str, destination: Destination, text: str) -> Page:
     aliases = [one_line(alias) for alias in frontmatter.list_of(keys.get("aliases") or keys.get("alias"))]
     if re.sub(r"-\d{8}(-\d+)?$", "", slug(stem)) not in slug(name):
         aliases.append(spoken)  # the owner renamed the file
-    due = None
+    (due, time), touched = properties.due(keys, read_when), None
     with suppress(ValueError):
-        due = date.fromisoformat(value("due_date")[:10])
+        touched = date.fromisoformat(value("last_touched")[:10])
+    # A word that we do not know hides nothing that has a date, or that we made.
+    presumed = due or (value("status") and value("id"))
     return Page(
         path=path,
         destination=destination,
         name=name,
         aliases=tuple(aliases),
         id=value("id") or None,
-        status=value("status").lower() or None,
-        about=value("context", "next_action", "one_liner"),
+        status=properties.state(keys) or ("open" if presumed else None),
+        about=value("next_action")
+        if destination == "projects"
+        else value("context", "next_action", "one_liner"),
         due_date=due,
+        due_time=time,
+        priority=priority_of(value("priority")),
+        last_touched=touched,
         tags=tuple(one_line(tag).lstrip("#").lower() for tag in frontmatter.list_of(keys.get("tags"))),
     )

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from brain2d.entry import Entry, Filing, Status
 from brain2d.text import printable
-from brain2d.vault import disk, frontmatter, markdown
+from brain2d.vault import boxes, disk, frontmatter, markdown
 from brain2d.vault.plans import Item, Notes, Option
 
 TRIES = 5
@@ -19,7 +19,6 @@ OUR_KEYS = ("captured_at", "status", "brain2d")
 
 # Someone told to add a prefix may well type it at the very top of the file.
 _TYPED_ABOVE = re.compile(r"(?!\s*---)(.{1,500}?)(?=---\r?\ncaptured_at:)", re.DOTALL)
-_BOX = re.compile(r"\s*+(?:[-*+]\s*+)?\\?\[\s*+([^\]\s\\]{0,3})\s*+\\?\]\s*")
 
 
 @dataclass
@@ -99,8 +98,8 @@ class Record:
 
 def _question(item: Item) -> str:
     assert item.question
-    boxes = (f"- [ ] {option.label} ^{item.id}-q{n}" for n, option in enumerate(item.question.options, 1))
-    return "\n".join([f"{_asking(item)} ^{item.id}-q0", *boxes])
+    options = (f"- [ ] {option.label} ^{item.id}-q{n}" for n, option in enumerate(item.question.options, 1))
+    return "\n".join([f"{_asking(item)} ^{item.id}-q0", *options])
 
 
 def _asking(item: Item) -> str:
@@ -115,7 +114,7 @@ def parse(text: str, path: Path, stored: bytes) -> Record | None:
         return None
     above = _TYPED_ABOVE.match(text)
     block, body = frontmatter.split(text[above.end() :] if above else text)
-    keys = frontmatter.parse(block or "") or {}
+    keys = frontmatter.keys_of(block or "")
     try:
         ours = Notes.model_validate(keys.get("brain2d"))
         captured_at = datetime.fromisoformat(frontmatter.text_of(keys.get("captured_at")))
@@ -152,9 +151,9 @@ def _without_questions(body: str, record: Record) -> str:
         if number > len(options):
             return line[0]
         rest, ours = line["before"], options[number - 1].label if number else question
-        if number and (box := _BOX.match(rest)):
-            rest = rest[box.end() :]
-            if box[1]:
+        if number and (box := boxes.parse(rest, loosely=True)):
+            rest = box.words
+            if box.state == "done":
                 record.ticks.setdefault(line["id"], []).append(options[number - 1])
         if ours not in rest and (page := re.match(r"\[\[[^\]|]*\|", rest)):  # Obsidian followed a rename
             ours = page[0] + ours.partition("|")[2]

@@ -54,7 +54,7 @@ def find_due(text: str, now: datetime, order: DateOrder | None) -> Due | None:
         if not dates:
             return _from_time_alone(text, times, now)
         chosen = _choose(text, dates, times)
-        if not (chosen and chosen.day) and any(map(_names_its_month, dates)):
+        if not (chosen and chosen.day) and any(map(names_its_month, dates)):
             # Read as from a month ago, "20 December" is the one just gone.
             dates = mentions.dates(text, spoken, now - reckon.JUST_GONE, order)
             chosen = _missed(text, [m for m in dates if not chosen or m.start == chosen.start], now.date())
@@ -84,13 +84,13 @@ def _choose(text: str, dates: list[Mention], times: list[Mention]) -> Mention | 
     return next(iter(weighed[Weight.PLAIN]), None)
 
 
-def _names_its_month(mention: Mention) -> bool:
+def names_its_month(mention: Mention) -> bool:
     return bool(mention.parts.first or (mention.parts.month and mention.parts.day))
 
 
 def _missed(text: str, dates: list[Mention], today: date) -> Mention | None:
     """The latest deadline that has passed with the thing still to do."""
-    gone = {m.day: m for m in dates if m.day and _names_its_month(m) and today - LAPSED <= m.day < today}
+    gone = {m.day: m for m in dates if m.day and names_its_month(m) and today - LAPSED <= m.day < today}
     return next((gone[day] for day in sorted(gone, reverse=True) if Context(text, gone[day]).owed()), None)
 
 
@@ -112,7 +112,7 @@ def _with_time(text: str, chosen: Mention, day: date, dates: list[Mention], time
             continue
         if time.kind is Kind.WEAK and between.strip(" ,"):
             continue
-        clock = _clock(around, chosen.parts.half)
+        clock = clock_of(around, chosen.parts.half)
         spans.append((first, last))
     said = chosen.parts
     weekday_only = said.weekday is not None and said.shift is None and not (said.day or said.first)
@@ -130,12 +130,12 @@ def _from_time_alone(text: str, times: list[Mention], now: datetime) -> Due | No
         if time.kind is Kind.WEAK or (plain and not around.cued()) or around.says(time.language.habit):
             continue
         if around.weight() and not around.past():
-            clock = _clock(around, None)
+            clock = clock_of(around, None)
             return Due(now.date() + timedelta(clock < f"{now:%H:%M}"), clock, (around.span(),))
     return None
 
 
-def _clock(around: Context, half_of_date: int | None) -> str:
+def clock_of(around: Context, half_of_date: int | None) -> str:
     parts, language = around.mention.parts, around.language
     half = half_of_date if parts.half is None else parts.half
     if parts.until is not None and parts.hour % 12 > parts.until % 12:

@@ -17,6 +17,11 @@ _SOFTWARE = (
 )
 # Of a past date, these say which things are meant: "shred the post from before 1 June".
 _BOUND = re.compile(r"\b(?:until|till?|(?:from|dated|sent|made|taken|bought|\w{3,}ed) (?:before|by)) $")
+# After "was due on 1 June", these say that it has been seen to.
+_SETTLED = re.compile(
+    r"(?:^[,;. -]*|\b(?:and|but|i|we|it's|is|was|now|already|all) )(?:paid|sent|done|did|settled"
+    r"|submitted|filed|returned|renewed|arrived|came|moved|extended|postponed|cancell?ed)\b"
+)
 
 
 class Weight(IntEnum):
@@ -52,7 +57,7 @@ class Context:
     def span(self) -> tuple[int, int]:
         """The phrase with its cue words."""
         language = self.language
-        lead = max(map(self.led_by, (language.deadline, language.on, language.aim)))
+        lead = max(map(self.led_by, (language.deadline, language.missed, language.on, language.aim)))
         tail = max(map(self.followed_by, (language.deadline_after, language.on_after)))
         return self.mention.start - lead, self.mention.end + tail
 
@@ -89,6 +94,8 @@ class Context:
 
     def owed(self) -> bool:
         """Whether a date that has passed is the deadline of something undone."""
+        if self.led_by(self.language.missed):
+            return not _SETTLED.search(self.after)
         return self.weight() is Weight.DEADLINE and not self.past() and not _BOUND.search(self.before)
 
     def past(self) -> bool:

@@ -193,6 +193,7 @@ ENGLISH = Language(
     f"that this next due needs need said wants has not {_ERRANDS.replace('|', ' ')}",
     deadline=r"(?:(?:is |are )?due|deadline|expires?|closes?)(?: is| date| date is)?:?(?: on| by| at)?"
     r"|(?:on or )?before|by|until|till?|no later than|not later than|ahead of|in time for",
+    missed=r"(?:was|were) due(?: on| by)?",
     on=r"on|at|@|around",
     aim=r"for",
     moved=r"(?:mov(?:e|ed|ing)|postponed?|reschedul(?:e|ed|ing)|push(?:ed)?|changed?|shift(?:ed)?|bump(?:ed)?"

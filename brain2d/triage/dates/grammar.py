@@ -72,6 +72,7 @@ class Language:
     moved: str = NEVER  # "moved ... to"
     source: str = NEVER  # "from", a date only as the start of a range
     veto: str = NEVER  # "since", "every"
+    missed: str = NEVER  # "was due", which is a deadline only once the day has passed
     # Right after it:
     deadline_after: str = NEVER
     on_after: str = NEVER

@@ -40,7 +40,7 @@ def _words(text: str) -> set[str]:
 
 def _with_keys(text: str, block: str, names: list[str], newline: str) -> tuple[str, str]:
     """Take over the other page's keys. Returns also the lines that find no room in the frontmatter."""
-    theirs, left = frontmatter.parse(block) or {}, ""
+    theirs, left = frontmatter.keys_of(block), ""
     for key, lines in frontmatter.spans(block):
         own, value = frontmatter.read(text).get(key or ""), theirs.get(key or "")
         plain = key is not None and not frontmatter.has_comment(f"---\n{lines}---\n", key)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from brain2d.entry import DESTINATIONS
 from brain2d.text import one_line, printable
@@ -29,8 +28,8 @@ class Note:
     text: str
 
     @cached_property
-    def keys(self) -> dict[str, Any]:
-        return {str(key).lower(): value for key, value in frontmatter.read(self.text).items()}
+    def keys(self) -> frontmatter.Keys:
+        return frontmatter.read(self.text)
 
     def value(self, key: str) -> str:
         return one_line(frontmatter.text_of(self.keys.get(key)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from brain2d.vault import frontmatter, markdown
+from brain2d.vault import frontmatter, markdown, properties
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.plans import Placement
 from brain2d.vault.slugs import is_conflict_copy
@@ -70,12 +70,13 @@ def missing_lines(survey: Survey) -> Iterator[Finding]:
 
 
 def bad_frontmatter(survey: Survey) -> Iterator[Finding]:
+    catalog = Catalog(survey.cache)
     for note in survey.notes.values():
-        for problem in _problems(note):
+        for problem in _problems(note, catalog):
             yield Finding("bad_frontmatter", note.path, problem, (note.identity, problem))
 
 
-def _problems(note: Note) -> Iterator[str]:
+def _problems(note: Note, catalog: Catalog) -> Iterator[str]:
     block = frontmatter.split(note.text)[0]
     if not _OPENS.match(note.text) or "{{" in (block or "") or "<%" in (block or ""):
         return  # a rule across the top of the page, or a template
@@ -88,10 +89,11 @@ def _problems(note: Note) -> Iterator[str]:
         if len(keys) > len(set(keys)):
             yield "Its frontmatter has a key twice, and Obsidian will not show it."
         allowed, status = _STATUSES.get(note.folder), note.value("status")
-        if allowed and status and note.value("id") and status.lower() not in allowed:
+        if allowed and status and note.value("id") and not properties.state(note.keys):
             yield f"Its status, {quoted(status)}, is none of {', '.join(allowed)}."
-        if allowed and (due := note.value("due_date")) and not _day(due):
-            yield f"Its due_date, {quoted(due)}, is not a date such as 2027-01-31, so it never falls due."
+        page, key = catalog.page(note.path), properties.due_key(note.keys)
+        if allowed and page and not page.due_date and (due := note.value(key)):
+            yield f"Its {key}, {quoted(due)}, is not a date such as 2027-01-31, so it never falls due."
 
 
 def stale(survey: Survey) -> Iterator[Finding]:
