@@ -160,6 +160,8 @@ def disk_full(owner, command, at):
 )
 def test_a_fault_at_any_step_changes_nothing_in_the_end(owner, tmp_path, scene, fault):
     command = scene(owner)
+    # To be filed again on the same page in the same second is one line of the log.
+    owner.write("log.md", re.sub(r"(?m)^\d{4}", "2000", owner.read("log.md")))
     shutil.copytree(owner.vault, tmp_path / "start")
     owner.run(*command)
     undisturbed = contents(owner)
