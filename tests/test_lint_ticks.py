@@ -285,3 +285,21 @@ def test_merging_loses_no_word_and_again_adds_none(kept, gone):
     text = merging.merged(kept, gone, ["Ana"])
     assert set(re.findall(r"\w+", kept + gone)) <= set(re.findall(r"\w+", text))
     assert merging.merged(text, gone, ["Ana"]) == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_lines_that_the_owner_adds_to_the_report_are_kept(offline_owner, newline):
+    owner = offline_owner
+    owner.write("a.md", "See [[nowhere]] and [[neither]].")
+    owner.write("wiki/lonely.md", "# Lonely\n")
+    owner.write("index.md", owner.read("index.md") + "- [[wiki/gone|Gone]]: nothing\n")
+    owner.run("lint")
+    ours = owner.read("lint.md").replace("[ ] Dismiss", "[x] Dismiss", 1)
+    typed = (
+        ours.replace("    - [", "    - ask Ana first\n    - [", 1) + "\n- [[a]]: rewrite it\n- [ ] tidy up\n"
+    )
+    owner.write("lint.md", typed.replace("\n", newline))
+    for _ in range(2):
+        owner.run("lint")
+        kept = owner.read("lint.md").partition("## Your notes\n\n")[2]
+        assert kept == "    - ask Ana first\n\n- [[a]]: rewrite it\n- [ ] tidy up\n"

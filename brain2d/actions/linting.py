@@ -40,8 +40,9 @@ def lint(brain: Brain, progress: Progress | None = None, *, if_changed: bool = F
         fix_boxes = {key: offer.box for key, offer in offers.items()}
 
         def rewritten(old: bytes | None) -> bytes:
-            waiting = {key for key, ticked in boxes.read(decode(old or b"")).items() if ticked}
-            return report.render(found, fix_boxes, waiting, brain.now()).encode()
+            text = decode(old or b"")
+            waiting = {key for key, ticked in boxes.read(text).items() if ticked}
+            return (report.render(found, fix_boxes, waiting, brain.now()) + report.notes_in(text)).encode()
 
         old = disk.read(report_path(brain))
         if if_changed and old and report.same(decode(old), rewritten(old).decode()):

@@ -24,13 +24,21 @@ _HEADINGS: dict[Kind, str] = {
     "orphan": "Orphans",
     "stale": "Stale pages",
 }
+_YOURS = "## Your notes"
+_FRAME = re.compile(
+    rf"<!-- {MARKER}.*-->|# Lint|Checked \d{{4}}-[\d :-]+\..*|## ({'|'.join(_HEADINGS.values())})"
+)
+_FINDING = re.compile(r"- (\[.*[\])]|.*\.md): .*")
+_ANSWER = re.compile(
+    rf"\s*[-*+] \[.\] .*\^(fix-|{DISMISS})\w+|\s+[-*+] [*_](Done|Dismissed|Nothing was done)[.:].*"
+)
 
 
 def render(
     findings: Sequence[Finding], fix_boxes: Mapping[str, str], ticked: Collection[str], at: datetime
 ) -> str:
     """`fix_boxes` gives the key of a fix's box by the key of its finding."""
-    lines = [f"<!-- {MARKER}: rewritten by each lint, so only your ticks count -->", "# Lint", ""]
+    lines = [f"<!-- {MARKER}: rewritten by each lint, which keeps the lines that you add -->", "# Lint", ""]
     advice = "Tick a box to apply its fix, or to dismiss the finding for good."
     lines.append(f"Checked {at:%Y-%m-%d %H:%M}. {advice if findings else 'Nothing to report.'}")
     for kind, group in groupby(findings, key=lambda finding: finding.kind):
@@ -44,6 +52,24 @@ def render(
             offers[DISMISS + finding.key] = "Dismiss"
             lines += (boxes.box(text, key, key in ticked, indent=1) for key, text in offers.items())
     return "\n".join(lines) + "\n"
+
+
+def notes_in(text: str) -> str:
+    """The lines that the owner has added, as the last section of the next report."""
+    above, _, below = text.replace("\r\n", "\n").partition(f"\n{_YOURS}\n")
+    theirs: list[str] = []
+    answers_follow = False
+    for line in reversed(above.split("\n")):
+        bare = line.rstrip()
+        if _ANSWER.fullmatch(bare):
+            answers_follow = True
+        elif answers_follow and _FINDING.fullmatch(bare):
+            answers_follow = False
+        elif not _FRAME.fullmatch(bare) and (bare or (theirs and theirs[-1])):
+            theirs.append(line)
+    parts = (part.strip("\n") for part in (below, "\n".join(reversed(theirs))))
+    kept = "\n\n".join(filter(None, parts))
+    return f"\n{_YOURS}\n\n{kept}\n" if kept else ""
 
 
 def same(one: str, other: str) -> bool:
