@@ -71,3 +71,8 @@ def test_any_string_is_taken(rest):
     assert isinstance(identity(url), str)
     assert not is_video(url)
     assert len(cleaned(url)) <= len(url)
+
+
+def test_single_use_links_that_differ_only_in_the_fragment_are_two():
+    one, other = (f"https://shop.example/secret#{token}" for token in ("k3J9xQ7vB2mZ", "p8Lw4Rt6Yc1N"))
+    assert identity(one) != identity(other)

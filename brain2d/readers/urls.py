@@ -3,6 +3,8 @@
 import re
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
 
+from brain2d.vault.single_use import is_single_use
+
 _TRACKING = re.compile(
     r"(utm|mtm|pk|hsa|oly|vero)_\w+|(fb|g|d|ms|y|tw|tt)clid|[gw]braid|gad_source|srsltid|mc_[ce]id|igsh(id)?"
     r"|_hs(enc|mi)|_g[al]|mkt_tok|ref_(src|url)|s_cid|ck_subscriber_id|li_fat_id",
@@ -66,7 +68,7 @@ def identity(url: str) -> str:
     pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
     query = urlencode(sorted(pairs, key=lambda pair: pair[0]), errors="backslashreplace")
     route = parts.fragment.partition(":~:")[0].rstrip("/")
-    routes = route.startswith("!") or "/" in route
+    routes = route.startswith("!") or "/" in route or (route and is_single_use(url))  # it may be the token
     return f"{host}{port}{path}{'?' if query else ''}{query}{f'#{route}' if routes else ''}"
 
 
