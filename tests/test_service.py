@@ -306,3 +306,10 @@ def test_a_wheel_built_from_the_source_archive_carries_the_definitions(tmp_path)
         module, text = output.rsplit(maxsplit=1)
         assert Path(module).is_relative_to(tmp_path)
         assert bytes.fromhex(text) == (ROOT / name).read_bytes()
+
+
+def test_a_bad_config_ends_the_agent_in_the_one_way_that_launchd_leaves_alone(offline_owner, monkeypatch):
+    monkeypatch.setenv("BRAIN2D_INBOX__LINGR", "1")
+    offline_owner.run("run", code=2)
+    monkeypatch.setenv("XPC_SERVICE_NAME", "local.brain2d")
+    assert "inbox.linger" in offline_owner.run("run", code=0).err

@@ -13,7 +13,7 @@ from brain2d.actions.brain import Brain, local_now
 from brain2d.cli.opening import fetch_model, open_brain
 from brain2d.cli.options import ConfigOption, VaultOption
 from brain2d.cli.output import progress, say, warn
-from brain2d.errors import Brain2dError
+from brain2d.errors import Brain2dError, UsageError
 from brain2d.inbox import scan
 from brain2d.text import decode
 from brain2d.vault import disk, identity, setup, starter
@@ -34,13 +34,26 @@ def run(
 
     logs.configure()
     if not once:
-        loop.Daemon(configuration.load(config, vault), config, take_over=take_over).run()
+        loop.Daemon(_daemon_settings(config, vault), config, take_over=take_over).run()
         return
     brain = open_brain(vault, config, create=True)
     fetch_model(brain)
     with loop.as_filer(brain, take_over=take_over):
         if not _file_everything(brain):
             raise typer.Exit(1)
+
+
+def _daemon_settings(config: Path | None, vault: Path | None) -> configuration.Settings:
+    try:
+        return configuration.load(config, vault)
+    except UsageError as error:
+        from brain2d.service import launchd
+
+        if not launchd.is_agent():
+            raise
+        # launchd restarts after every exit code but 0, and no restart can mend a setting.
+        warn(f"{error} Then run `brain2d service start`.")
+        raise typer.Exit from None
 
 
 def _file_everything(brain: Brain) -> bool:

@@ -15,6 +15,11 @@ LABEL = "local.brain2d"
 _UNLOAD_SECONDS = 15  # longer than the agent's ExitTimeOut
 
 
+def is_agent() -> bool:
+    """Whether launchd started this process as our agent."""
+    return os.environ.get("XPC_SERVICE_NAME") == LABEL
+
+
 class Launchd(Manager):
     program = ("launchctl",)
 
