@@ -185,6 +185,7 @@ class Daemon:
             wait = min(next_due, check_at) - time.monotonic()
             if wait > 0 and not self._wait(wait) and worked:
                 indexing.poke()  # only in a lull: a search brings the keywords up to date by itself
+                brain.catalog.free_memory()
                 _return_memory()
                 worked = False
 

@@ -66,6 +66,7 @@ def _follow(entry: Entry, page: Page) -> None:
 class Catalog:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
+        self._placed: dict[str, Placement] = {}  # of the last page: a list may add to it many times running
 
     # Pages
 
@@ -123,7 +124,13 @@ class Catalog:
             " AND NOT EXISTS (SELECT 1 FROM marks WHERE mark = p.mark)",
             *(path, page_id, path),
         )
-        return [Placement.model_validate_json(text) for text in stored]
+        self._placed = {
+            text: self._placed.get(text) or Placement.model_validate_json(text) for text in stored
+        }
+        return list(self._placed.values())
+
+    def free_memory(self) -> None:
+        self._placed = {}
 
     def moved(self) -> list[tuple[str, str]]:
         """Entries whose page the owner has moved to another destination's folder, with that page."""
