@@ -90,7 +90,9 @@ def _parse(arguments):
         verb.add_argument("id")
         verb.add_argument("-r", "--reason")
     update.add_argument("id")
-    update.add_argument("--due", required=True, type=lambda given: given and date.fromisoformat(given))
+    change = update.add_mutually_exclusive_group(required=True)
+    change.add_argument("--title")
+    change.add_argument("--due", type=lambda given: given and date.fromisoformat(given))
     options, unknown = parser.parse_known_args(arguments)
     if unknown:
         parser.error(f"unknown flag: {unknown[0].partition('=')[0]}")
@@ -136,7 +138,9 @@ def _change(bd, options):
     found = [task for task in tasks if task["id"] == options.id]
     if not found:
         sys.exit(f"Error: no issue found matching {options.id}")
-    if options.verb == "update":
+    if options.verb == "update" and options.title:
+        found[0].update(title=options.title)
+    elif options.verb == "update":
         found[0].update(due_at=f"{options.due}T00:00:00Z" if options.due else None)
     elif options.verb == "reopen":
         found[0].update(status="open", close_reason=None)

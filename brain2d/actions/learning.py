@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -102,23 +102,6 @@ def save(brain: Brain, session: Session) -> None:
     with brain.vault.lock():
         history.change(brain.vault, brain.now(), put)
         journal.write(brain.vault, [journal.line(session.date, "LEARN", session.mode)])
-
-
-def forget(brain: Brain, entry_id: str, removed: Iterable[str] = ()) -> None:
-    """Take the names of an entry's erased pages out of the history, as a name may quote its note."""
-    paths = set(removed)
-
-    def is_erased(dump: Dump) -> bool:
-        made = dump.id is not None and notes.entry_of(dump.id) == entry_id
-        return dump.file in paths or (
-            made and not brain.cache.value("SELECT 1 FROM pages WHERE id = ?", dump.id)
-        )
-
-    def erase(past: History) -> None:
-        for session in past.sessions:
-            session.dumps = [dump for dump in session.dumps if not is_erased(dump)]
-
-    history.change(brain.vault, brain.now(), erase)
 
 
 class _Shelf:

@@ -16,7 +16,7 @@ from pathlib import Path
 import structlog
 from pydantic import BaseModel, TypeAdapter
 
-from brain2d.actions import arrears, slow
+from brain2d.actions import arrears, forgetting, slow
 from brain2d.actions.brain import Brain
 from brain2d.digest.acts import sign
 from brain2d.entry import Page, status_for
@@ -202,6 +202,7 @@ class Mirror:
         try:
             brain = Brain(self._brain.settings, self._brain.vault, self._brain.clock)
             with closing(brain.cache):
+                forgetting.tell_beads(brain)
                 follow(brain, ask=ask)
         except Exception as error:
             log.warning("Beads is not in step yet", reason=explain(error).for_log, see="brain2d doctor")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import structlog
 
-from brain2d.actions import clearing, corrections, receipts, rereading, slow
+from brain2d.actions import clearing, corrections, forgetting, receipts, rereading, slow
 from brain2d.actions.brain import Brain
 from brain2d.actions.containing import Containment
 from brain2d.actions.intake import Intake
@@ -85,6 +85,7 @@ class Rounds:
         `between` is called before each record is filed, to bring the cache up to date.
         """
         self.flooded = False
+        self.attempt("forget", self._finish_forgetting)
         self.attempt("ticks", self._follow_ticks)
         troubles = dict(self.intake.troubles)
         next_due = self.intake.step(self._for_a_while(stopping), clear_away=not self._behind)
@@ -106,6 +107,10 @@ class Rounds:
             with suppress(*() if self._once else (OSError,)):  # a full disk: the next round tries again
                 self.attempt("recent.md", self._write_receipts)
         return next_due
+
+    def _finish_forgetting(self) -> None:
+        if forgetting.catch_up(self.pipeline):
+            self._mirror.want()
 
     def _follow_ticks(self) -> None:
         if self.ticks.follow():

@@ -4,6 +4,7 @@ A task is in the record before `bd` hears of it, and `bd` is asked for it by its
 crash at any point makes no second task.
 """
 
+from collections.abc import Collection
 from functools import partial
 
 from brain2d.actions.brain import Brain
@@ -11,7 +12,7 @@ from brain2d.actions.slow import NotYet, Work
 from brain2d.config import Settings
 from brain2d.errors import Brain2dError
 from brain2d.filing import beads
-from brain2d.vault import journal
+from brain2d.vault import journal, notes
 from brain2d.vault.plans import Item, Task
 from brain2d.vault.records import Record
 
@@ -65,6 +66,21 @@ def sync(brain: Brain, record: Record, work: Work) -> Brain2dError | None:
         except Brain2dError as error:
             failure = error
     return failure
+
+
+def erase(brain: Brain, forgotten: Collection[str], retitled: Collection[str]) -> None:
+    """Blank and close each task that forgotten entries ever had. Those of `retitled` get their new title."""
+    if not forgotten or not (client := beads.find(brain.settings)):
+        return
+    for task_id, ref in client.refs().items():
+        entry_id = notes.entry_of(ref)
+        if entry_id in forgotten:
+            client.retitle(task_id, "Forgotten")
+            client.close(ref, "Withdrawn in brain2d")
+        elif entry_id in retitled:
+            record = brain.store.load(brain.cache.value("SELECT record FROM entries WHERE id = ?", entry_id))
+            titles = (task.title for task in (record.ours.tasks if record else ()) if task.ref == ref)
+            client.retitle(task_id, next(titles, "Withdrawn"))
 
 
 def _client(settings: Settings) -> beads.Beads:

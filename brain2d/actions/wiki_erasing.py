@@ -3,11 +3,13 @@
 from collections.abc import Collection
 
 from brain2d.actions.brain import Brain
+from brain2d.actions.traces import Trace
 from brain2d.vault import notes
 from brain2d.vault.layout import PROCESSED
 from brain2d.vault.privacy import Gate, Source
 from brain2d.vault.records import Record
-from brain2d.wiki import history, renewal, tables
+from brain2d.wiki import history, pages, renewal, tables
+from brain2d.wiki.ask import stems
 from brain2d.wiki.shelf import Shelf
 
 
@@ -68,3 +70,25 @@ def forget(brain: Brain, entry_id: str) -> None:
     with brain.vault.lock():
         _leave(brain, [entry_id], edited_too=True)
         renewal.erase(brain.vault, entry_id)
+
+
+def restate(brain: Brain, trace: Trace, retitled: Collection[str]) -> None:
+    """Other sources' lines under a name that the entry gave come off, for ingest to state anew."""
+    shelf, sources = open_shelf(brain), set(retitled)
+    for path, name in brain.cache.run("SELECT path, name FROM wiki_pages WHERE name NOTNULL").fetchall():
+        if (own := trace.gave_alone(stems(name))) and pages.is_ours(text := shelf.text(path)):
+            stated = [line for line in pages.lines(text) if line.kind == "statement"]
+            if own - stems(" ".join(line.text for line in stated)):
+                sources.update(line.source for line in stated)
+    for source in sorted(sources):
+        record = brain.store.load(brain.cache.value("SELECT record FROM entries WHERE id = ?", source) or "")
+        if record and record.path.parent.name == PROCESSED:
+            brain.store.rename(record, brain.vault.raw)
+    take_off(brain, shelf, sources)
+
+
+def reindex(brain: Brain) -> None:
+    shelf = open_shelf(brain)
+    shelf.unlink_missing()
+    if brain.vault.output("index.md").exists():
+        write_index(brain, shelf)

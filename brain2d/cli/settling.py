@@ -19,6 +19,7 @@ from brain2d.vault.plans import Order, Question
 from brain2d.vault.terms import terms
 
 if TYPE_CHECKING:
+    from brain2d.actions.forgetting import Left
     from brain2d.actions.pipeline import Pipeline
 
 
@@ -147,19 +148,34 @@ def forget(
 ) -> None:
     """Erase an entry for good, such as a pasted password."""
     from brain2d.actions import forgetting
+    from brain2d.filing import beads
 
     brain = open_brain(vault, config)
-    entry = brain.catalog.entry(entry_id)
     with filing(brain) as pipeline:
+        if begun := forgetting.unfinished(brain):  # the owner has said yes to these
+            with progress("Erasing"):
+                _report_erased(begun, forgetting.resume(pipeline))
+            if entry_id.lower() in begun:
+                return
+        entry = brain.catalog.entry(entry_id)
+        going = [entry, *forgetting.embedded(brain, entry)]
         if not yes:
-            say(one_line(entry.raw_note or entry.drop or "", 200), "cyan")
+            for each in going:
+                say(one_line(each.raw_note or each.drop or "", 200), "cyan")
             typer.confirm("Erase this for good?", abort=True)
         with progress("Erasing"):
-            kept = forgetting.forget(pipeline, entry)
-    say(f"Erased {entry.id}. Backups and a sync tool's old versions are beyond brain2d's reach.", "green")
-    if entry.beads_id:
-        warn(f"Its Beads task, {entry.beads_id}, still has its title: delete that with `bd`.")
-    for path in kept:
+            left = forgetting.forget(pipeline, entry)
+    _report_erased([each.id for each in going], left)
+    if entry.beads_id and not beads.find(brain.settings):
+        warn(f"Beads is off, so its task, {entry.beads_id}, still has its title: delete that with `bd`.")
+
+
+def _report_erased(ids: list[str], left: "Left") -> None:
+    erased = ", ".join(dict.fromkeys(ids))
+    say(f"Erased {erased}. Backups and a sync tool's old versions are beyond brain2d's reach.", "green")
+    if left.beads:
+        warn(f"Beads may still have its title, and is tried again by `brain2d run`: {left.beads}")
+    for path in left.files:
         warn(f"{path} may still hold some of it, among other things: check it yourself.")
 
 

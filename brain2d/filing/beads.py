@@ -50,7 +50,7 @@ class Beads:
         """The id of the task for `ref`, created only if there is none, open or closed."""
         # Each value is joined to its flag, so that no text can be taken for another flag.
         flags = [
-            f"--title={_cut(one_line(title), _TITLE_BYTES) or 'Untitled task'}",
+            _title_flag(title),
             "--type=task",
             f"--priority={_PRIORITIES[priority]}",
             f"--external-ref=brain2d-{ref}",
@@ -77,9 +77,20 @@ class Beads:
 
     def states(self) -> dict[str, bool]:
         """Whether each task of ours is open, by its id."""
+        return {_id(task): task.get("status") != "closed" for task in self._ours()}
+
+    def refs(self) -> dict[str, str]:
+        """Our ref for each task of ours, open or closed, by its id."""
+        return {_id(task): _ref(task) for task in self._ours()}
+
+    def _ours(self) -> list[dict[str, Any]]:
         with self._turn() as lock:
             tasks = _tasks(self._run(lock, "list", "--all", "--limit=0", "--has-metadata-key=brain2d_id"))
-        return {_id(task): task.get("status") != "closed" for task in tasks if _is_ours(task)}
+        return [task for task in tasks if _ref(task)]
+
+    def retitle(self, task: str, title: str) -> None:
+        with self._turn() as lock:
+            self._run(lock, "update", task, _title_flag(title))
 
     def set_open(self, task: str, is_open: bool) -> None:
         """`task` is an id that `states` gave."""
@@ -230,10 +241,16 @@ def _is_for(task: dict[str, Any], ref: str) -> bool:
     return task.get("external_ref") == f"brain2d-{ref}"
 
 
-def _is_ours(task: dict[str, Any]) -> bool:
-    metadata = task.get("metadata")
-    marked = isinstance(metadata, dict) and "brain2d_id" in metadata
-    return marked or str(task.get("external_ref")).startswith("brain2d-")
+def _ref(task: dict[str, Any]) -> str:
+    """Empty unless the task is ours."""
+    metadata, external = task.get("metadata"), str(task.get("external_ref"))
+    if isinstance(metadata, dict) and "brain2d_id" in metadata:
+        return str(metadata["brain2d_id"])
+    return external.removeprefix("brain2d-") if external.startswith("brain2d-") else ""
+
+
+def _title_flag(title: str) -> str:
+    return f"--title={_cut(one_line(title), _TITLE_BYTES) or 'Untitled task'}"
 
 
 def _id(task: dict[str, Any]) -> str:

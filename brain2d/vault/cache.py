@@ -128,6 +128,7 @@ class Cache:
         """Leave no deleted text in the file or its journal."""
         # FTS5 keeps deleted words until it merges.
         self.run(f"INSERT INTO {self._full_text} ({self._full_text}) VALUES ('optimize')")
+        self.run("VACUUM")  # rows that were moved between pages leave copies that no deletion clears
         self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def close(self) -> None:

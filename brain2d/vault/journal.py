@@ -1,7 +1,6 @@
 """`log.md`: one line for each operation."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
@@ -55,15 +54,3 @@ def _by_subject(lines: Sequence[str]) -> dict[str, list[str]]:
         if operation not in _NEVER_REPLAYED:
             found[subject].append(text)
     return found
-
-
-def erase(vault: Vault, entry_id: str) -> None:
-    """Take out an entry's lines. The first line of the log carries its marker, which has to stay."""
-    lines = re.compile(rf"^\S+ [A-Z]+ {entry_id}(?![\w-]).*\n?".encode(), re.MULTILINE)
-    marker = f" <!-- {MARKER} -->".encode()
-
-    def without(old: bytes | None) -> bytes | None:
-        new = old and lines.sub(b"", old)
-        return new.replace(b"\n", marker + b"\n", 1) if new and marker not in new else new
-
-    disk.edit(vault.output("log.md"), without)
