@@ -1,7 +1,9 @@
 """Pages in memory, searched as the vault's index searches them, and notes filed on them."""
 
 import sqlite3
+from collections import defaultdict
 from dataclasses import replace
+from types import SimpleNamespace
 
 from brain2d.entry import Page
 from brain2d.triage.details import describe
@@ -12,6 +14,10 @@ from brain2d.vault.terms import terms
 class Shelf:
     def __init__(self, *pages):
         self.pages = list(pages)
+        self.entries = defaultdict(list)
+
+    def entries_on(self, path):
+        return self.entries[path]
 
     def sharing_words(self, destination, text, limit=50):
         query = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms(text)))
@@ -38,8 +44,8 @@ class Shelf:
             self.pages.append(
                 Page(f"{destination}/{len(self.pages)}.md", destination, details.name, about=about)
             )
-            return len(self.pages) - 1
-        at = self.pages.index(match.page)
+        at = self.pages.index(match.page or self.pages[-1])
+        self.entries[self.pages[at].path].append(SimpleNamespace(raw_note=text, due_time=None))
         if match.alias:
             self.pages[at] = replace(match.page, aliases=(*match.page.aliases, match.alias))
         return at

@@ -233,7 +233,7 @@ def test_a_correction_teaches_the_page_finder(owner, aliases):
 
 def test_a_namesake_can_be_given_her_own_page(owner):
     owner.capture("person: Sarah likes jazz")
-    klein = owner.capture("person: Sarah Klein has a canoe")
+    klein = owner.capture("person: Sarah Klein plays in a jazz band")
     assert klein["page"] == "people/sarah.md"
     assert (
         owner.json("file", klein["id"], "people", "--page", "Sarah Klein")["page"] == "people/sarah-klein.md"

@@ -28,9 +28,11 @@ def test_a_renamed_page_is_found_by_its_file_name():
 
 
 def test_a_fuller_name_or_another_title_becomes_an_alias():
-    priya, kitchen = page("people", "Priya"), page("projects", "Kitchen renovation")
+    priya, kitchen = page("people", "Priya", about="pilot"), page("projects", "Kitchen renovation")
     shelf = Shelf(priya, kitchen)
-    assert find_page(shelf, "people", "Priya Raman", "Priya Raman spoke") == Match(priya, alias="Priya Raman")
+    assert find_page(shelf, "people", "Priya Raman", "Priya Raman, the pilot, spoke") == Match(
+        priya, alias="Priya Raman"
+    )
     assert find_page(shelf, "projects", "Kitchen reno", "kitchen reno") == Match(
         kitchen, alias="Kitchen reno"
     )
@@ -116,3 +118,29 @@ def test_related_ideas_share_a_subject_and_not_just_a_form():
     shelf = Shelf(*(page("ideas", name) for name in names))
     related = related_ideas(shelf, "App for a seed library", "An app for a seed library")
     assert [idea.name for idea in related] == [names[0], names[2]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "pages"),
+    [
+        ("project: Dad's care", "project: Dad's car", 2),
+        ("task: take the pills tomorrow at 8am", "task: take the pills tomorrow at 8pm", 2),
+        ("task: take the pills tomorrow at 8am", "task: take the pills tomorrow at 8:00", 1),
+        ("person: Hannah keeps bees", "person: Hannah Weiss has lost her bees", 1),
+    ],
+)
+def test_a_second_note_joins_only_its_own_page(owner, first, second, pages):
+    assert len({owner.capture(first)["page"], owner.capture(second)["page"]} - {None}) == pages
+
+
+def test_a_surname_and_a_role_that_the_page_lacks_are_asked_about(owner):
+    owner.capture("person: Sarah loves climbing")
+    assert owner.capture("person: Sarah Klein from accounts starts Monday")["status"] == "needs_review"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [("hmm", "Someone"), ("Hmm. the new one likes jazz", "Someone: The new one likes jazz")],
+)
+def test_a_nameless_note_gives_its_page_no_name(owner, text, title):
+    assert owner.capture(f"person: {text}")["title"] == title

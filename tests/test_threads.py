@@ -5,7 +5,7 @@ from shelf import Shelf
 
 PEOPLE = """
 a Priya is moving to the platform team
-a Priya Raman gave a good talk on caching
+a Priya Raman gave the platform team a good talk on caching
 b Priya Shah runs the bakery on our corner
 ? Priya has a cold
 a priya raman's birthday is 3 March
@@ -56,11 +56,12 @@ a Sam L. is starting at a bank
 a Tom is vegetarian
 ? Met another Tom, he restores clocks
 a Coffee with Tom Becker today, still vegetarian
-a Tom's wife Lena got a new job
-b Tom Okada teaches judo
+a Tom's wife got a new job
+b Tom's brother Karl is a vet
+c Tom Okada teaches judo
 
 a Elizabeth Okafor chairs the trust
-? Liz Okafor is away until June
+a Liz Okafor is away until June
 b Liz Brown has a new kiln
 
 a Aunt Carol makes her own jam
@@ -87,8 +88,8 @@ a Doctor Okonjo is retiring
 a Dr. Ada Okonjo will hand over to a locum
 
 a Sarah mentioned she's looking for a new job
-a Sarah from the design team had an interview at Figma
-a Sarah Chen got the offer
+? Sarah from the design team had an interview at Figma
+? Sarah Chen got the offer
 a sarah starts on the 3rd
 
 a Met Ngozi Adeyemi at the conference, she works on climate data
@@ -116,7 +117,7 @@ a siobhan o’brien found a flat
 a Siobhan's dog is called Biscuit
 
 a Maria works at Spotify
-a Maria, my old colleague, is learning Greek
+? Maria, my old colleague, is learning Greek
 a Maria got promoted to director
 
 a Aunt Mary is 80
@@ -138,8 +139,45 @@ a 和王芳吃了午饭
 b 王芳芳喜欢猫
 
 a 田中さんは釣りが好き
+? 田中太郎さんは大阪出身
+
 a 田中太郎さんは大阪出身
+a 田中さんは釣りが好き
 b 田中花子さんは看護師
+
+a Sarah loves climbing
+? Sarah Klein from accounts starts Monday
+? sarah klein starts monday
+? Sarah K. is joining the board
+? Sarah the plumber can come on Thursday
+? my cousin Sarah is getting married
+? Tom's wife Sarah is a vet
+? Sarah in accounts needs the receipts
+? Spoke to Sarah at Deloitte
+? Sarah who fixes our boiler is retiring
+? Coach Sarah moved practice to Tuesdays
+? Met a woman called Sarah on the train
+a Picked up Sarah from the station, she has a cold
+a Lunch with Sarah at Nando's
+a Sarah works at Google now
+a Sarah Moss is climbing in Spain
+
+a Ben Cole from the data team is leaving
+? Ben from the design team had a baby
+a Ben from work likes ale
+
+a Marcus Webb is a product manager at Stripe
+? Marcus, a manager at Acme, wants a demo
+
+a Jo is moving to Leeds, her birthday is in May
+? Jo Park is moving desks on her birthday
+
+a Dr Patel is my GP
+? Dr Patel the dentist is retiring
+
+a Robert Lang is restoring a Land Rover
+? Bob has a cold
+a Bob got the Land Rover running
 """
 
 PROJECTS = """
@@ -379,6 +417,40 @@ a Reforma de la cocina: pedir presupuestos
 a La reforma de la cocina va con retraso
 b La reforma del baño empieza en mayo
 
+a Dad's care
+b Dad's car
+c Mum's car: find a buyer
+a Caring for Dad: the agency starts in May
+? my car needs new tyres
+
+a Garden plan
+b Garden plane
+c Birthday present for Jo
+d Birthday presentation for Jo
+
+a Visa application: gather documents
+b Mum's visa application: get photos
+a Visa application: biometrics booked
+
+a Renovating the kitchen at Mum's, cabinets first
+b Kitchen renovation for the Leeds flat: get quotes
+
+a Kitchen renovation: get three quotes
+a Met the builder about the kitchen renovation at Wickes
+a this week's kitchen renovation job is the floor
+
+a Paint the bedroom
+? Paint the spare bedroom
+
+a Sales report for March
+b Sales report for April
+
+a Marathon training
+? Half marathon training
+
+a Learn piano: scales every day
+b Sell the piano: take photos
+
 a 阳台改造正式开工
 a 阳台改造 地板铺好了
 b 厨房改造 还在报价
@@ -414,6 +486,9 @@ a the cuttings swap app could have a map
 b Subscription box for houseplants
 b Another thought on the houseplant subscription: include care cards
 
+a Rent out the garage
+? Rent a garage
+
 a Board game about beekeeping
 a Beekeeping board game could have a swarm mechanic
 b Card game about beekeeping
@@ -439,6 +514,13 @@ c Pay invoice 1041
 d Pay invoice 1042
 e Pay Tom for Ann
 f Pay Ann for Tom
+g Take vitamin A
+h Take vitamin
+i Email Jo Adams
+j Email Jo Adam
+
+a Call the vet. The cat
+? Call the vet. The invoice
 
 a Call the bank, they blocked my card
 ? Call the bank, I need a mortgage statement

@@ -25,6 +25,20 @@ def test_tags_are_topics_and_nouns(text, wanted):
     assert set(tags(text)) == wanted
 
 
+@pytest.mark.parametrize(
+    ("text", "unwanted"),
+    [
+        ("Sarah Klein from accounts starts Monday", {"klein"}),
+        ("sarah kowalczyk is learning pottery", {"kowalczyk"}),
+        ("ask Tom Becker and Dr. Okonjo about the kiln", {"becker", "okonjo"}),
+        ("call the dentsit about the insurnce", {"dentsit", "insurnce"}),
+        ("renew the pasport before the acountant", {"pasport", "acountant"}),
+    ],
+)
+def test_surnames_and_typing_slips_are_no_tags(text, unwanted):
+    assert not unwanted & set(tags(text))
+
+
 def test_the_vaults_tags_are_preferred_where_they_fit():
     def known(_):
         return ["machine-learning", "hobby/Bees", "taxes"]

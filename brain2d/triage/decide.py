@@ -13,6 +13,7 @@ from brain2d.triage.classifier import Classifier
 from brain2d.triage.dates import Due, date_order, find_due
 from brain2d.triage.details import Details, describe
 from brain2d.triage.parts import without_links
+from brain2d.triage.phrases import clip
 from brain2d.triage.prefixes import Prefixed
 from brain2d.vault import markdown
 from brain2d.vault.catalog import Catalog
@@ -95,9 +96,7 @@ class Triage:
         details = describe(text, destination, date_spans=spans, prefixed=note.destination is not None)
         if proposal:
             details = self._advised(details, proposal, text)
-        name = one_line(
-            (order and order.name) or details.name or describe(text, "library").name or "Untitled"
-        )
+        name = one_line((order and order.name) or details.name or _nameless(text))
         decision = Decision(choice, name, details, due)
 
         told = choice.decided_by in ("owner", "prefix")
@@ -106,7 +105,8 @@ class Triage:
         if order and (order.page or order.new):
             page = self._pages.page(order.page) if order.page else None
             return replace(decision, page=page, alias=self._taught_alias(page, details, text))
-        match = finder.find_page(self._pages, destination, details.name, text, due=due.day if due else None)
+        day, time = (due.day, due.time) if due else (None, None)
+        match = finder.find_page(self._pages, destination, details.name, text, due=day, time=time)
         if match.rivals:
             return replace(decision, question=_which_page(destination, match.rivals))
         if not told and not match.page and not details.name:  # about someone, but who?
@@ -143,6 +143,12 @@ class Triage:
 
 def words_of(note: Prefixed) -> str:
     return without_links(markdown.without_embeds(note.text[:_READ]))
+
+
+def _nameless(text: str) -> str:
+    """The title of a page about someone whom the note does not name, which must not pass for a name."""
+    words = describe(text, "library").name or ""
+    return clip(f"Someone: {words}") if titles.says_something(words) and text else "Someone"
 
 
 def _which_destination(choice: Choice) -> Question:

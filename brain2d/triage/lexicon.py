@@ -16,6 +16,7 @@ URL = re.compile(r"(?:https?://|www\.)\S+")
 _LETTER = rf"(?:[^\W_{CJK}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0e4e])"
 _ELIDED = r"(?<!\w)(?:[dl](?=['’][AEÉIOUHY][a-zé])|[dDlL](?=['’][a-zéèêâî])|qu(?=['’][A-ZÉ]))"
 _WORD = re.compile(rf"[{CJK}]+|{_ELIDED}|{_LETTER}++(?:(?:[-'’&]|(?<=\d)[.,:](?=\d)){_LETTER}++)*+")
+_SHORT = re.compile("(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")  # one syllable, with a short vowel
 _CJK = re.compile(f"[{CJK}]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
@@ -106,19 +107,22 @@ def fillers(words: Sequence[Word]) -> frozenset[str]:
 
 @lru_cache(4096)
 def stem(key: str) -> str:
-    """A rough stem, enough for "renovate", "renovating" and "renovations" to meet."""
-    if not key.isalpha():
+    """A rough stem: "renovate", "renovating" and "renovations" meet, but not "care" and "car"."""
+    if not key.isalpha() or key in ("wedding", "news"):  # or they would be "Wed", a day, and "new"
         return key
-    if key in ("wedding", "weddings"):  # or it would be "Wed", a day
-        return "wedding"
     key = key[:3] + key[3:].replace("iz", "is")
-    for ending in ("ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "ies", "ed", "s", "y"):
-        if key.endswith(ending) and len(key) - len(ending) >= 3 and not key.endswith("ss"):
-            key = key[: -len(ending)]
+    if len(key) > 3 and key.endswith("s") and not key.endswith("ss"):
+        return stem(key[:-1])
+    key = re.sub("(?<=...is)ation$|(?<=...at)ion$", "e", key)
+    for ending in ("ing", "ed"):
+        if key.endswith(ending) and len(root := key.removesuffix(ending)) >= 3:
+            if root[-1] == root[-2] and _SHORT.fullmatch(root[:-1]) and root[-1] not in "lsfz":
+                return root[:-1]  # "planning"
+            key = f"{root}e" if _SHORT.fullmatch(root) else root  # "caring"
             break
-    if len(key) > 3 and (key[-1] in "ei" or key[-1] == key[-2]):
-        key = key[:-1]
-    return key
+    if len(key) < 4 or _SHORT.fullmatch(key[:-1]):  # the last letter of "plane" or "Matt" makes the word
+        return key
+    return key[:-1] if key[-1] == "e" or key[-1] == key[-2] else re.sub("y$", "i", key)
 
 
 def base_verb(key: str) -> str | None:

@@ -9,6 +9,9 @@ from brain2d.triage.lexicon import (
     Word,
     fillers,
     has_cjk,
+    is_past,
+    is_verb,
+    key_before,
     listed,
     rows,
     split,
@@ -19,6 +22,7 @@ from brain2d.triage.phrases import pattern, without
 from brain2d.vault.terms import terms
 
 _HIRAGANA = re.compile("[\u3040-\u309f的了]")
+_TURNS = frozenset(("out", "off", "no", "not", "without", "against"))  # "rent out" is not "rent"
 _THE_IDEA = re.compile(r"(?i)the ([^:,.]{3,60}?)(?::| (?:could|should|might|would|needs?)\b)")
 
 
@@ -90,8 +94,8 @@ def same_task(one: str, other: str) -> bool:
     """The very same words but for articles: "turn on" and "turn off" are different tasks."""
 
     def words(title: str) -> list[str]:
-        spare = ("a", "an", "the", "my", "our")
-        return [term.removesuffix("s") or term for term in terms(title) if term not in spare]
+        *rest, last = terms(title) or [""]  # the last word is no article: "vitamin A"
+        return [term for term in rest if term not in ("a", "an", "the", "my", "our")] + [last]
 
     signs = [re.findall(r"[^\w\s.,!?'’\"-]", title) for title in (one, other)]
     return words(one) == words(other) and signs[0] == signs[1]
@@ -122,10 +126,33 @@ def _gist(text: str) -> set[str]:
     return set(content_of(text)) - keys_of("topics", "hollow", "vague") - keys_of("grammar", "time")
 
 
-def says_more(title: str, text: str) -> bool:
-    """Whether a note has matter of its own that its title left out."""
+def subjects(text: str) -> set[str]:
+    """What a note about someone is on: the words that two people of one name would seldom share."""
+    words = split(text)
+    doing = {
+        key(word.key)
+        for at, word in enumerate(words)
+        if (is_verb(word.key) or is_past(word.key))
+        and key(word.key) not in keys_of("kin", "friend")
+        and key_before(words, at) not in ("a", "an", "the", "to", "his", "her")
+    }
+    common = (
+        keys_of("topics", "anyone's") | keys_of("names", "says", "introduces") | keys_of("kin", "someone")
+    )
+    found = (
+        _gist(text)
+        - doing
+        - common
+        - keys_of("projects", "state", "empty", "unit")
+        - keys_of("topics", "anybody's")
+    )
+    return found - labels_in(list(found))
+
+
+def matter(title: str, text: str) -> set[str]:
+    """What a note says that its title left out."""
     beyond = _gist(text) - _gist(title) - keys_of("topics", "reminding")
-    return sum(each.isalpha() and not has_cjk(each) for each in beyond) > 1
+    return {each for each in beyond if each.isalpha() and not has_cjk(each)}
 
 
 def _named_idea(text: str) -> set[str]:
@@ -140,6 +167,8 @@ def idea_fit(title: str, text: str, page: Page, same_title: bool) -> Fit:
     ours, theirs = _gist(f"{title}. {text}"), _gist(f"{page.name}. {page.about}")
     our_title, their_title = _gist(title), _gist(page.name)
     shared = ours & theirs
+    if same_title and _TURNS.intersection(terms(title)) != _TURNS.intersection(terms(page.name)):
+        return Fit.MAYBE
     if same_title and (not page.about or ours <= theirs or theirs <= ours):
         return Fit.YES
     if not shared or (labels_in(list(our_title - theirs)) and labels_in(list(their_title - ours))):

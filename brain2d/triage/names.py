@@ -290,6 +290,9 @@ def subject(text: str, prefixed: bool = False) -> str | None:
         return None
     best = max(score for _, _, score in found)
     start, end, _ = next(each for each in found if each[2] >= min(best, _CLEAR))
+    if words[end - 1].possessive and key_after(words, end - 1) in listed("kin") - {"son", "daughter"}:
+        # "Marta's sister Ola is a vet" is about Ola. News of a child is kept with the parent.
+        start, end = next((each[:2] for each in found if each[0] == end + 1), (start, end))
     return _written(words[start:end])
 
 
@@ -369,5 +372,5 @@ def _used_as_name(reading: _Reading, start: int, end: int) -> bool:
 
 def is_another(name: str, text: str) -> bool:
     """Whether the note says that this is not the person of that name whom the owner knows already."""
-    other = "another|different|other|second|otr[oa]|autre|outr[oa]|andere[rn]?"
+    other = r"an? \w+ (?:called|named)|another|different|other|second|otr[oa]|autre|outr[oa]|andere[rn]?"
     return re.search(rf"(?i)\b(?:{other}) {re.escape(name)}\b", text) is not None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from brain2d.entry import Page
 from brain2d.triage.lexicon import fillers, has_cjk, listed, rows, split, stem
 
 _HONORIFIC = re.compile("(?<=.)(?:さん|くん|君|ちゃん|様|さま|氏|先生|先輩|部長|課長|社長)$")
@@ -37,6 +38,10 @@ class Name(NamedTuple):
         return None
 
 
+def forms(page: Page) -> tuple[str, ...]:
+    return (page.name, *page.aliases)
+
+
 def _plain_given() -> frozenset[str]:
     return listed("names", "female", "male", "either")
 
@@ -66,9 +71,9 @@ def other_forms(name: Name) -> list[str]:
     return [*name.parts, *(word for row in groups if name.parts[:1] and name.parts[0] in row for word in row)]
 
 
-def fit(name: Name, forms: Iterable[str]) -> Fit:
-    """How a name from a note fits the person who is known by all of `forms`."""
-    known = [form for form in map(parse, forms) if form.parts]
+def fit(name: Name, spellings: Iterable[str]) -> Fit:
+    """How a name from a note fits the person who is known by all of `spellings`."""
+    known = [form for form in map(parse, spellings) if form.parts]
     if not name.parts or not known:
         return Fit.NO
     if name in known:
@@ -136,11 +141,22 @@ def _fit_parts(name: Name, short: Name, long: Name) -> Fit:
         # The "Lin" of "Dr Lin" is probably a surname, and that of "Lin Wei" may not be.
         formal = short.title not in ("", "coach", long.title, *listed("names", "family title"))
         return Fit.MAYBE if formal and not rest else Fit.YES
-    nickname = any(
-        {first, long.parts[0]} <= set(row) and row[0] in (first, long.parts[0])
-        for row in rows("same")["nickname"]
-    )
-    return Fit.MAYBE if nickname or (rest and _same_or_initial(first, long.parts[0])) else Fit.NO
+    if is_nickname(short, long):  # sure only with the whole surname
+        return Fit.YES if rest and rest[-1] == long.parts[-1] and len(rest[-1]) > 1 else Fit.MAYBE
+    return Fit.MAYBE if rest and _same_or_initial(first, long.parts[0]) else Fit.NO
+
+
+def is_nickname(one: Name, other: Name) -> bool:
+    pair = {*one.parts[:1], *other.parts[:1]}
+    return len(pair) == 2 and any(pair <= set(row) and row[0] in pair for row in rows("same")["nickname"])
+
+
+def is_fuller(name: Name, form: Name) -> bool:
+    """Whether a name adds a surname, an initial or a title to a bare "Sarah" or "Grandma"."""
+    if form.title or len(form.parts) != 1:
+        return False
+    longer = has_cjk(form.parts[0]) and len(name.parts[0]) > len(form.parts[0])
+    return bool(name.title) or len(name.parts) > 1 or longer
 
 
 def _same_or_initial(one: str, other: str) -> bool:

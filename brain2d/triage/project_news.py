@@ -1,10 +1,11 @@
 """Whether a note is news of a project that has a page, or of other work."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from brain2d.triage import projects, qualifiers
 from brain2d.triage.lexicon import (
-    Word,
     base_verb,
     fillers,
     has_cjk,
@@ -31,11 +32,6 @@ def _stages() -> frozenset[str]:
 def _complement(title: str) -> set[str]:
     """The "Lisbon" of "Offsite in Lisbon"."""
     return set(content_of("".join(re.split(" (?:for|to|in|about|del?|du|d[ao]) ", title, maxsplit=1)[1:])))
-
-
-def _is_modifier(word: Word, small: frozenset[str]) -> bool:
-    plain = word.key not in small and word.key not in listed("grammar", "time")
-    return plain and not is_verb(word.key) and key(word.key) not in keys_of("topics", "hollow")
 
 
 class Grade(NamedTuple):
@@ -100,7 +96,7 @@ class Note:
         at = next((at for at, word in enumerate(self.words) if key(word.key) in wanted), 0)
         if at and self.words[at].gap in (" ", "'s ", "’s "):
             before = self.words[at - 1]
-            if _is_modifier(before, self.small) and key(before.key) in self.title:
+            if qualifiers.is_modifier(before, self.small) and key(before.key) in self.title:
                 return True
         return bool(self.complement) and not self.complement & wanted and bool(self.title & wanted)
 
@@ -145,6 +141,25 @@ class Note:
             return Grade(Fit.MAYBE if fresh or vague else Fit.YES, 5)
         grade = self._partial_fit(form)
         return Grade(min(grade.fit, self._room_for_another(shared)), grade.strength)
+
+    def same_one(self, forms: Sequence[str], earlier: Sequence[str]) -> Fit:
+        """The best fit for a page, as far as both say which one they mean: Mum's kitchen is not Dad's."""
+        name = set(subject_of(forms[0]))
+        known = {each for text in (*forms, *earlier) for each in content_of(text)}
+        verbs = keys_of("projects", "kept verb")
+        if (name ^ self.title) <= verbs and name & verbs - self.keys and self.title & verbs - known:
+            return Fit.NO  # "Sell the piano" and "Learn piano"
+        ours = qualifiers.find(self.text, name, self.title)
+        theirs = [
+            qualifiers.find(t, name, set(subject_of(projects.name(t)))) for t in (forms[0], *earlier[:1])
+        ]
+        if any(map(ours.excludes, theirs)):
+            return Fit.NO
+        if not ours.telling - known:
+            return Fit.MAYBE if ours.mine and theirs[0].owners - self.keys else Fit.YES
+        # "Mum's kitchen renovation" is another, but "the plumber's kitchen quote" may be news.
+        anothers = ours.owners - known and self.title - ours.owners == name
+        return Fit.NO if anothers or any(each.telling - self.keys for each in theirs) else Fit.MAYBE
 
     def _room_for_another(self, shared: set[str]) -> Fit:
         """The best fit for a note that shares some words with a project and has others in its title.
@@ -218,7 +233,8 @@ class Note:
             doubt = added_work - _stages() or head in keys_of("topics", "anyone's")
             return Grade(Fit.MAYBE if doubt else Fit.YES, len(shared))
         named = {key(word.key) for word in self.words if word.capital and not word.opens}
-        rare = (telling & named) | (telling - everyday())
+        owners = {key(word.key) for word in self.words if word.possessive}
+        rare = (telling & named) - (owners & everyday()) | (telling - everyday())
         return Grade(Fit.MAYBE if rare & self.title else Fit.NO, len(shared))
 
     def _is_topic(self, wanted: str) -> bool:

@@ -13,6 +13,8 @@ _OWN = re.compile(
 _NAMING = re.compile(
     r"(?i)(?:,| is|['’]s)?(?: (?:called|named|name is|se llama|s['’]appelle|se chama|heißt))?\s*$"
 )
+_FETCHED = re.compile(r"(?i)\b(?:up|collect\w*|fetch\w*) $")
+_REACHED = re.compile(r"(?i)\b(?:call|spoke|talk|email|rang|phone|heard)\w*(?: with| to| from)? $")
 _IS = r"(?:is|['’]s|es|est|é|ist)"
 _WITHIN = frozenset(
     (
@@ -50,6 +52,28 @@ def context(name: str, text: str) -> str | None:
         after = ""
     found = _role_before(before) or _role_after(after) or _origin(before, after)
     return finished(found) if found else None
+
+
+def which(name: str, text: str) -> str | None:
+    """The context that picks someone out, as in "Tom the plumber". "Tom is a plumber" is only news."""
+    place = re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", text)
+    if not place or has_cjk(name):
+        return context(name, text)
+    before, after = text[: place.start()], text[place.end() :]
+    if role := _role_before(before):
+        return role
+    if re.match(r"\s*[,(]| (?:the|my|our) ", after) and (role := _role_after(after)):
+        return role
+    if _FETCHED.search(before):  # "picked up Sarah from the station"
+        return None
+    if not before.strip() and (clause := re.match(r"(?i) who ((?:\S+ ?){1,3})", after)):
+        return clause[1].strip()
+    if not before.strip() and (where := re.match(r"(?i) (?:at the|in(?= \w+ \w+s\b)) (\w+) \w", after)):
+        return _origin(before, after) or where[1]
+    if _REACHED.search(before) and (employer := re.match(r" at [A-Z]\w+", after)):
+        return employer[0].strip()
+    origin = _origin(before, after)
+    return origin if origin and not origin.startswith("on ") else None
 
 
 def _is_role(word: Word) -> bool:

@@ -165,12 +165,21 @@ def one_liner(text: str) -> str:
     return capitalised(clip(found[0], 200)) if found else ""
 
 
+def says_something(text: str) -> bool:
+    """Not if it is all small words, as "Hmm." and "ok so" are."""
+    words = split(text)
+    small = fillers(words)
+    return any(word.key not in small for word in words) and not pattern("chatter").fullmatch(
+        text.rstrip(".!?…")
+    )
+
+
 def note(text: str) -> str:
     """A heading if the note has one, else its opening words."""
     found = sentences(text)
     if not found:
         return ""
-    first = without(found[0], "chatter", "note opening")
+    first = without(next(filter(says_something, found), found[0]), "chatter", "note opening")
     label = re.match(r"([^:]{8,60}): ", first)
     if label and len(first) > _COMFORTABLE and len(label[1].split()) > 1:
         return finished(label[1])

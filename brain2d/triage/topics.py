@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from brain2d.triage import cjk
+from brain2d.triage import cjk, names
 from brain2d.triage.lexicon import (
     URL,
     Word,
@@ -20,6 +20,7 @@ from brain2d.triage.lexicon import (
     split,
     stem,
 )
+from brain2d.triage.namesakes import titles
 from brain2d.triage.nounphrases import FOREIGN_VERB
 from brain2d.vault.terms import terms
 
@@ -128,15 +129,56 @@ def _nouniness(words: Sequence[Word], at: int, code: str) -> float:
     return 0.8 if at or not following or key not in listed("common") else 0.5
 
 
+def _is_surname(words: Sequence[Word], at: int) -> bool:
+    """A capital after a first name, an initial or a title."""
+    if at > 1 and key_before(words, at) in listed("names", "particle") - {"de", "do", "da", "la", "el"}:
+        return words[at].capital
+    before = words[at - 1] if at and words[at].gap in (" ", ". ") else None
+    if not before or not words[at].capital or not before.capital or before.possessive:
+        return False
+    if words[at].gap == ". ":
+        return before.key in titles() or len(before.key) == 1
+    return before.key in titles() | listed("names", "female", "male", "either", "also a word")
+
+
+@cache
+def _spellings() -> tuple[frozenset[str], frozenset[str]]:
+    """The words that we know, and the longer ones with any one letter left out."""
+    known = frozenset(_signs()).union(*map(listed, ("common", "verbs", "kin", "projects", "same", "topics")))
+    return known, frozenset(short for word in known if len(word) > 5 for short in _less_a_letter(word))
+
+
+def _less_a_letter(word: str) -> set[str]:
+    return {word[:at] + word[at + 1 :] for at in range(1, len(word) - 1)}
+
+
+def _is_typo(key: str) -> bool:
+    """An unknown word that is a known one but for an inner letter: "dentsit", "insurnce", "acountant"."""
+    known, shortened = _spellings()
+    if not 4 < len(key) < 20 or key in known or _singular(key) in known or base_verb(key):
+        return False
+    swapped = {key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1)}
+    if key in shortened or swapped & known:
+        return True
+    shorter = _less_a_letter(key)
+    return bool(len(key) > 6 and shorter & known) or bool(len(key) > 7 and shorter & shortened)
+
+
 def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
     """The text's own nouns, each with a weight."""
     code = language(words)
     small = listed("grammar", code)
+    counts = Counter(word.key for word in words)
+    surnames = {word.key for at, word in enumerate(words) if _is_surname(words, at)}
+    surnames.update(terms(names.known_subject(opening(text)) or ""))
     spelling: dict[str, str] = {}
     found: dict[str, float] = defaultdict(float)
     for at, word in enumerate(words):
         key = word.key
         if key in small or key in _unwanted() or len(key) < 3 or key[0].isdigit() or has_cjk(key):
+            continue
+        slip = code == "en" and counts[key] == 1 and (word.opens or not word.capital) and _is_typo(key)
+        if slip or key in surnames:
             continue
         if noun := _nouniness(words, at, code):
             head = at + 1 == len(words) or words[at + 1].gap != " " or words[at + 1].key in small

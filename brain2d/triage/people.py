@@ -1,0 +1,91 @@
+"""Which of the people who could bear a name a note is about. A first name alone proves nothing new."""
+
+from collections.abc import Callable
+
+from brain2d.entry import Page
+from brain2d.triage import likeness, names, namesakes, roles
+from brain2d.triage.lexicon import has_cjk, listed, split
+from brain2d.triage.namesakes import Fit, forms
+from brain2d.vault.terms import terms
+
+# "Sarah from work" is any Sarah of that circle, and "team" is shared by all who are in one.
+_AT_WORK = namesakes.clues("work office colleague coworker co-worker")
+_GENERAL = _AT_WORK | namesakes.clues("team department dept group club company")
+
+
+class Mention:
+    """A name, and what its note says about who bears it."""
+
+    def __init__(self, name: str, text: str, notes_on: Callable[[Page], list[str]]) -> None:
+        self._name, self._text, self._notes_on = name, text, notes_on
+        self._parsed = namesakes.parse(name)
+        self._context = roles.context(name, text) or ""
+        self._which = roles.which(name, text) or ""
+
+    def weigh(self, fits: dict[Page, Fit]) -> dict[Page, Fit]:
+        """How each page fits the note, given how its names fit the name."""
+        parsed = self._parsed
+        if (len(parsed.parts) > 1 or parsed.title) and not parsed.is_surname:
+            fits = {page: Fit.YES for page in fits if parsed in _names(page)} or fits
+        if names.is_another(self._name, self._text):
+            return dict.fromkeys(fits, Fit.MAYBE)
+        described = [page for page in fits if self._describes(page)]
+        if len(described) == 1:
+            return {described[0]: Fit.YES}
+        if len(fits) > 1 and len(parsed.parts) == 1 and not parsed.title:
+            # "Liz" may be Liz Brown, but Elizabeth Okafor too.
+            return dict.fromkeys(described or sorted(fits, key=lambda page: -fits[page]), Fit.MAYBE)
+        return {page: self._fit(page, fit) for page, fit in fits.items()}
+
+    def _fit(self, page: Page, by_name: Fit) -> Fit:
+        parsed, known = self._parsed, _names(page)
+        in_full = (len(parsed.parts) > 1 and any(len(form.parts) > 1 for form in known)) or (
+            (parsed.title or parsed.parts[0] in listed("names", "family name")) and parsed in known
+        )
+        about = f"{page.about} {page.name}"
+        friend = {"friend"} in map(namesakes.circles, (self._which, about))  # as anyone may be
+        if namesakes.contradicts(self._which if in_full else self._context, about) and not (
+            in_full and friend
+        ):
+            return Fit.MAYBE
+        if in_full:
+            return by_name
+        if self._which and page.about:  # two accounts of who this is, with nothing in common
+            return Fit.MAYBE
+        if self._which or all(namesakes.is_fuller(parsed, form) for form in known):
+            return by_name if self._goes_on(page) else Fit.MAYBE
+        nicknamed = by_name is Fit.MAYBE and any(namesakes.is_nickname(parsed, form) for form in known)
+        return Fit.YES if nicknamed and self._goes_on(page) else by_name
+
+    def _describes(self, page: Page) -> bool:
+        """Whether the note gives the role, relation or employer that the page has."""
+        context = self._which or self._context
+        own = {part for form in _names(page) for part in form.parts}
+        if not (context or self._parsed.title) or self._parsed.parts[0] not in own:
+            return False
+        known = f"{page.about} {' '.join(form.partition('(')[2] for form in forms(page))}"
+        said = namesakes.clues(f"{self._parsed.title} {context}")
+        if said and said <= _AT_WORK:
+            return "work" in namesakes.circles(known)
+        # A manager at Stripe is not the manager at Acme.
+        proper = " ".join(w.text for w in split(context)[1:] if w.text.istitle() and w.text in self._text)
+        said = namesakes.clues(proper) or said - _GENERAL
+        if said & namesakes.clues(known):
+            return True
+        earlier = (roles.context(form, note) for note in self._notes_on(page) for form in forms(page))
+        return any(said & namesakes.clues(each) for each in earlier if each)
+
+    def _goes_on(self, page: Page) -> bool:
+        """Whether the note is on a subject of the page's notes, or they have given this name before."""
+        earlier = [page.about, *self._notes_on(page)]
+        whole = " ".join(terms(self._name))
+        if len(self._parsed.parts) > 1 and any(f" {whole} " in f" {' '.join(terms(n))} " for n in earlier):
+            return True
+        if has_cjk(self._text):  # a shared pair of characters need not be a word
+            return False
+        ours = likeness.subjects(self._text) - set(likeness.content_of(" ".join((self._name, *forms(page)))))
+        return any(ours & likeness.subjects(note) for note in earlier)
+
+
+def _names(page: Page) -> list[namesakes.Name]:
+    return [namesakes.parse(form) for form in forms(page)]
