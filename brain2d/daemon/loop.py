@@ -151,7 +151,7 @@ class Daemon:
                 stale = brain.cache.reopen_if_replaced() | schedule.take_sweep() | watcher.take_missed()
                 if stale or not swept:
                     brain.refresh(self._while_indexing, brisk=True)
-                    brain.recover()
+                    rounds.attempt("interrupted writes", brain.recover)
                     rounds.notice(swept=True)
                     indexing.notice()
                     swept = worked = True
