@@ -315,6 +315,12 @@ def link(owner):
     return file(owner, f"task: print https://shore.example/{WORD}")
 
 
+def annotated_link(owner):
+    entry = link(owner)
+    owner.write(entry["library_page"], owner.read(entry["library_page"]) + "\nMy own thoughts.\n")
+    return entry
+
+
 def failed(owner):
     entry = file(owner, f"note: {WORD} live in the pond")
     owner.run("undo", entry["id"])
@@ -376,7 +382,17 @@ def left_by_a_crash(owner):
     [
         *(task, corrected, withdrawn, renamed_by_the_owner, moved_by_the_owner, person, shared_person),
         *(shared_project, next_action, related_idea, library_note, edited_library_note, conflict_copies),
-        *(held, offered_to_another, flagged, link, failed, named_file, attachment, folder_name_and_keys),
+        *(
+            held,
+            offered_to_another,
+            flagged,
+            link,
+            annotated_link,
+            failed,
+            named_file,
+            attachment,
+            folder_name_and_keys,
+        ),
         *(thought_of_a_list, earlier_version, set_aside_wiki, left_by_a_crash),
     ],
 )
@@ -398,17 +414,34 @@ def test_no_trace_of_an_entry_that_has_been_lived_with(owner, monkeypatch, scene
 
 def test_a_shared_page_keeps_the_rest_of_its_name_and_its_tasks(owner, bd):
     entry = shared_project(owner)
-    owner.write("diary.md", f"Worked on [[{entry['page'].removesuffix('.md')}]].\n")
+    owner.write("diary.md", f"Worked on [[{entry['page'][:-3]}]], or [[{entry['page'][9:-3]}]].\n")
     forget(owner, entry)
     (other,) = owner.entries()
     assert (other["page"], other["title"]) == ("projects/greenhouse.md", "Greenhouse")
-    assert owner.read("diary.md") == "Worked on [[projects/greenhouse]].\n"
+    assert owner.read("diary.md") == "Worked on [[projects/greenhouse]], or [[projects/greenhouse]].\n"
     assert WORD.lower() not in json.dumps(bd.tasks()).lower()
     assert [task["title"] for task in bd.tasks() if task["status"] == "open"] == [
         "Greenhouse: Order the glass"
     ]
     owner.run("undo", other["id"])
     assert owner.files("projects") == []
+
+
+def test_what_is_about_other_entries_stays(owner):
+    file(owner, "task: clean the pond tomorrow", "task: feed the cat tomorrow", "person: Omar loves jazz")
+    entry = task(owner)
+    live(owner)
+    owner.write("lint.md", owner.read("lint.md") + "\nMy own thoughts.\n")
+
+    def lines():
+        paths = ["log.md", *owner.files("digests"), *owner.files("answers")]
+        found = (line for path in paths for line in owner.read(path).split("\n"))
+        return [line for line in found if re.search("(?i)clean.the|cat\\b|omar", line) and WORD not in line]
+
+    before = lines()
+    forget(owner, entry)
+    assert lines() == before and len(before) > 10
+    assert "My own thoughts." in owner.read("lint.md")
 
 
 def test_a_name_that_another_entry_uses_stays(owner):

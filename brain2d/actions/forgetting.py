@@ -225,14 +225,14 @@ def _mend_the_rest(brain: Brain, entry: Entry, trace: Trace, links: Links) -> li
     telling.update(brain.cache.column("SELECT record FROM entries WHERE status = 'needs_review'"))
     for file, text in _texts(brain):
         path = brain.vault.relative(file)
-        if _is_record(text) and (record_id := brain.store.id_at(path)):
+        if record_id := brain.store.id_at(path):
             if (record_id in telling or links.any_stale(text)) and (record := brain.store.read(file)):
                 links.mend_record(record)
             if record_id == trace.record:
                 continue
         elif _is_record(text) and _erase_copy(file, text, trace):
             continue
-        elif _is_page(file, text) and links.any_stale(text):
+        elif links.any_stale(text) and _is_page(file, text):
             spelling.edit(file, lambda old: old and links.mended(old))
             brain.indexer.look_at_all([file])
         quotes = len(words) >= _TELLING and words in one_line(markdown.plain(text))

@@ -14,7 +14,7 @@ from brain2d.vault.records import Record
 from brain2d.wiki.ask import stems
 
 _LINK = re.compile(
-    r"!?\[\[(?P<target>[^\[\]|#\n/]+/[^\[\]|#\n]+)"
+    r"!?\[\[(?P<target>[^\[\]|#\n]+)"
     r"(?P<anchor>#[^\[\]|\n]*)?(?:\|(?P<shown>[^\]\n]*))?\]\]"
 )
 _RELATED = re.compile(r"\^[a-z0-9-]+-r\d+")
@@ -45,6 +45,9 @@ class Links:
         """Whether a reference has words of the entry's that the file it leads to no longer has."""
         trace = self._trace
         its = trace.sign(path) in trace.made
+        if "/" not in path:  # as Obsidian writes links
+            page = self.heir(path)
+            return bool(page and trace.sign(os.path.basename(page.path)) != trace.sign(path))
         if not os.path.exists(self._brain.vault.root / path):
             return its or trace.tells(traces.name_words(path)) or trace.tells(stems(shown))
         return its and trace.tells(stems(shown) - self.says(path))
@@ -75,7 +78,8 @@ class Links:
 
         def unlink(link: re.Match[str]) -> str:
             path, shown = self._read(link)
-            return shown if self.is_stale(path) else link[0]
+            typed = not shown and not path.lower().startswith("assets/")  # ours always have a label
+            return shown if self.is_stale(path) and not typed else link[0]
 
         def block(item: str) -> str:
             if not markdown.MARK.search(item) or not self.any_stale(item):

@@ -18,9 +18,11 @@ from brain2d.vault import disk, frontmatter, markdown, notes
 from brain2d.vault.layout import MARKER, is_generated
 from brain2d.vault.plans import Order
 from brain2d.wiki.ask import stems
+from brain2d.wiki.lint import report
 
 _PATH = re.compile(r"(?<= )[^\s/]+/.*?\.md\b")
-_REWRITTEN = re.compile(r"(?:brain2d-)?(?:generated-)?(?:recent|index|lint)\b", re.IGNORECASE)
+_REWRITTEN = re.compile(r"(?:brain2d-)?(?:generated-)?(?:recent|index)\b", re.IGNORECASE)
+_LINT = re.compile(r"(?:brain2d-)?(?:generated-)?lint\b", re.IGNORECASE)
 _LOG = re.compile(r"(?:brain2d-)?(?:generated-)?log\b", re.IGNORECASE)
 
 
@@ -44,8 +46,10 @@ class Outputs:
         for file in filter(is_generated, sorted(self._vault.root.iterdir())):
             if _LOG.match(file.name):
                 spelling.edit(file, self._log_without)
+            elif _LINT.match(file.name):
+                spelling.edit(file, _owners_part)
             elif _REWRITTEN.match(file.name) and file not in current:
-                disk.edit(file, lambda _: None)  # `lint.md` quotes notes, and the next pass writes it anew
+                disk.edit(file, lambda _: None)
         for file in self._vault.private.glob("lint-plan*.json"):
             disk.edit(file, lambda _: None)
 
@@ -144,6 +148,12 @@ class Outputs:
             for dump in session.dumps:
                 dump.file = page.path if (page := self._links.heir(dump.file)) else dump.file
             session.dumps = [dump for dump in session.dumps if not self._links.is_stale(dump.file)]
+
+
+def _owners_part(lint: str | None) -> str | None:
+    """Its findings quote notes, and the next pass makes them anew."""
+    theirs = report.notes_in(lint or "")
+    return f"<!-- {MARKER} -->\n# Lint\n{theirs}" if theirs else None
 
 
 def _files(folder: Path) -> list[Path]:

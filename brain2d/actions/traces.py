@@ -3,6 +3,7 @@
 It holds ids and signs, and none of the entry's words, so it can be kept until the erasing has finished.
 """
 
+import hashlib
 import re
 from collections.abc import Iterable, Set
 from pathlib import PurePosixPath
@@ -14,9 +15,8 @@ from brain2d.digest.acts import sign
 from brain2d.entry import Entry, Page
 from brain2d.filing.planner import marks_of
 from brain2d.inbox import names
-from brain2d.triage import prefixes
-from brain2d.vault import disk, frontmatter, markdown, notes
-from brain2d.vault.catalog import Filter
+from brain2d.triage import lexicon, prefixes
+from brain2d.vault import frontmatter, markdown, notes
 from brain2d.vault.plans import Id, Item
 from brain2d.vault.records import Record
 from brain2d.vault.terms import terms
@@ -24,6 +24,8 @@ from brain2d.wiki.ask import stems
 
 WORDED_KEYS = ("context", "one_liner", "next_action", "aliases", "tags", "source", "author")
 HEADINGS = re.compile(r"(?m)^## (Notes|Follow-ups|Context|Related|Key Points|Images|Original Content)\s*$")
+_OTHERS = "SELECT json FROM entries WHERE id != ?"
+_NOTES = re.compile(rf"(?ms)^## Notes$.*?(?=^## {markdown.ORIGINAL}$)")
 _STAMP = re.compile(r"^\d{4}-\d\d-\d\d-|^\d{8}-\d{6}-|-\d{8}(-\d+)?$")  # what we add to a file's name
 
 
@@ -65,7 +67,7 @@ def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     item = next((item for item in record.ours.plan if item.id == entry_id), Item(id=entry_id))
     found = brain.catalog.pages("SELECT json FROM pages WHERE id GLOB ?", f"{entry_id}*")
     made = [page for page in found if trace.is_mark(page.id)]
-    others = [entry for entry in _all_entries(brain) if entry.id != entry_id]
+    others = list(map(Entry.model_validate_json, brain.cache.column(_OTHERS, entry_id)))
 
     texts = [*_said(record, item), *_written(brain, item)]
     texts += [item.title or ""] * (not item.placements or trace.is_mark(item.placements[-1].page_id))
@@ -73,19 +75,26 @@ def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     trace.lines.add(trace.sign(record.ours.origin.drop or ""))
     words = stems("\n".join(texts))
     # A question names what it asks about, and so is no other source for those words.
-    elsewhere = {word for other in others if other.type != "question" for word in words_of(other)}
+    said = "\n".join(_text_of(other) for other in others if other.type != "question")
+    elsewhere = set(map(lexicon.stem, set(terms(said))))
     trace.words, trace.own = set(map(trace.sign, words)), set(map(trace.sign, words - elsewhere))
     trace.pages = {trace.sign(brain.catalog.locate(placed) or placed.page) for placed in item.placements}
     for page in made:
         paths = {page.path, *(placed.page for placed in brain.catalog.placements_on(page.path))}
+        paths |= {PurePosixPath(path).name for path in paths}
         trace.made |= dict.fromkeys(map(trace.sign, paths), page.id or "")
-    trace.sharers = {other.id: trace.sign(other.title or "") for other in _find_sharers(brain, made, others)}
+    sharing = map(brain.catalog.entry, _find_sharers(brain, made, others))
+    trace.sharers = {other.id: trace.sign(other.title or "") for other in sharing}
     return trace
 
 
 def words_of(entry: Entry) -> set[str]:
+    return stems(_text_of(entry))
+
+
+def _text_of(entry: Entry) -> str:
     """Not its title, which may be that of a page that another entry named."""
-    return stems("\n".join(filter(None, (entry.raw_note, entry.url, entry.summary, *entry.key_points))))
+    return "\n".join(filter(None, (entry.raw_note, entry.url, entry.summary, *entry.key_points)))
 
 
 def sharers(brain: Brain, trace: Trace) -> list[Entry]:
@@ -94,17 +103,14 @@ def sharers(brain: Brain, trace: Trace) -> list[Entry]:
     return [brain.catalog.entry(name) for name in known]
 
 
-def _all_entries(brain: Brain) -> list[Entry]:
-    return [*brain.catalog.entries(), *brain.catalog.entries(Filter(status="withdrawn"))]
-
-
-def _find_sharers(brain: Brain, made: list[Page], others: list[Entry]) -> list[Entry]:
-    paths, titles = {page.path for page in made}, {page.name for page in made}
-    linking = {record for path in paths for record in brain.catalog.linking_to(path)}
+def _find_sharers(brain: Brain, made: list[Page], others: list[Entry]) -> list[str]:
+    titles = {page.name for page in made}
+    on = {entry.id for page in made for entry in brain.catalog.entries_on(page.path)}
+    linking = {record for page in made for record in brain.catalog.linking_to(page.path)}
     return [
-        other
+        other.id
         for other in others
-        if other.page in paths or other.record in linking or (not other.page and other.title in titles)
+        if other.id in on or other.record in linking or (not other.page and other.title in titles)
     ]
 
 
@@ -123,14 +129,24 @@ def _said(record: Record, item: Item) -> list[str]:
 
 
 def _written(brain: Brain, item: Item) -> list[str]:
-    """What we made of them: the values of keys, and its library page if that is still as we wrote it."""
+    """What we made of them: the values of keys, and its library page as we wrote it."""
     texts = []
     for placed in item.placements:
         for key, value in placed.fields.items():
             if key in WORDED_KEYS and key not in placed.theirs:
                 texts += [value] if isinstance(value, str) else value
         if placed.whole and (path := brain.catalog.locate(placed)):
-            page = notes.read(brain.vault, path) or ""
-            if disk.digest(page.encode(errors="replace")) == placed.base.digest:
-                texts.append(HEADINGS.sub("", frontmatter.split(page)[1]))
+            page = _as_written(notes.read(brain.vault, path) or "", placed.base.digest)
+            texts.append(HEADINGS.sub("", frontmatter.split(page)[1]))
     return texts
+
+
+def _as_written(page: str, digest: str | None) -> str:
+    """The page without its notes, or what was added at its end. Empty if it has been changed otherwise."""
+    lines = _NOTES.sub("", page.replace("\r\n", "\n"), count=1).splitlines(keepends=True)
+    running = hashlib.sha256()
+    for count, line in enumerate(lines, 1):
+        running.update(line.encode(errors="replace"))
+        if running.hexdigest() == digest:
+            return "".join(lines[:count])
+    return ""
