@@ -185,12 +185,7 @@ def _erase(pipeline: Pipeline, trace: Trace) -> list[str]:
         if trace.is_mark(file.stem):
             disk.edit(file, lambda _: None)
     wiki_erasing.forget(brain, trace.entry)
-    pages = Pages(brain, trace)
-    for file, text in _texts(brain):
-        if (trace.entry in text or trace.sign(brain.vault.relative(file)) in trace.pages) and _is_page(
-            file, text
-        ):
-            pages.erase(file)
+    _erase_from_pages(brain, trace)
     wiki_erasing.restate(brain, trace, _retitled(brain, trace))
 
     # From here on the record is all that leads to the entry's files, so it is they that go first.
@@ -208,6 +203,16 @@ def _erase(pipeline: Pipeline, trace: Trace) -> list[str]:
     return left
 
 
+def _erase_from_pages(brain: Brain, trace: Trace) -> None:
+    pages = Pages(brain, trace)
+    for file in _text_files(brain):
+        has_id = trace.entry.encode() in _bytes_of(file).replace(b"\0", b"")  # in UTF-16 too
+        if (has_id or trace.sign(brain.vault.relative(file)) in trace.pages) and _is_page(
+            file, _text_of(file)
+        ):
+            pages.erase(file)
+
+
 def _withdraw(pipeline: Pipeline, entry: Entry) -> None:
     corrections.plan(pipeline.brain, entry, None)
     try:
@@ -223,8 +228,8 @@ def _mend_the_rest(brain: Brain, entry: Entry, trace: Trace, links: Links) -> li
     left, words = [], one_line(prefixes.parse((entry.raw_note or "")[:1000]).text)[:200]
     telling = {trace.record, *(other.record for other in traces.sharers(brain, trace))}
     telling.update(brain.cache.column("SELECT record FROM entries WHERE status = 'needs_review'"))
-    for file, text in _texts(brain):
-        path = brain.vault.relative(file)
+    for file in _text_files(brain):
+        path, text = brain.vault.relative(file), _text_of(file)
         if record_id := brain.store.id_at(path):
             if (record_id in telling or links.any_stale(text)) and (record := brain.store.read(file)):
                 links.mend_record(record)
@@ -292,18 +297,22 @@ def _clear_work_folders(brain: Brain) -> None:
     brain.refresh()
 
 
-def _texts(brain: Brain) -> Iterator[tuple[Path, str]]:
+def _text_files(brain: Brain) -> Iterator[Path]:
     for folder, _, files in _walk(brain):
         for file in (Path(folder, name) for name in sorted(files) if names.looks_like_text(name)):
             small = os.path.isfile(file) and file.lstat().st_size <= 10 * brain.settings.limits.note_bytes
             if small and not file.is_symlink():
-                yield file, _text_of(file)
+                yield file
+
+
+def _bytes_of(file: Path) -> bytes:
+    with suppress(OSError):
+        return file.read_bytes()
+    return b""
 
 
 def _text_of(file: Path) -> str:
-    with suppress(OSError):
-        return decode(file.read_bytes())
-    return ""
+    return decode(_bytes_of(file))
 
 
 def _is_record(text: str) -> bool:
