@@ -160,7 +160,7 @@ def _receipt(brain: Brain, entry: Entry) -> Receipt:
         status=entry.status,
         destination=entry.destination,
         page=entry.page if shown else None,
-        due_date=entry.due_date,
+        due_date=entry.due_date if shown else None,
         flagged=bool(entry.safety_note),
     )
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -33,7 +34,8 @@ def is_thing(record: Record, item: Item) -> bool:
 
 
 def note_of(record: Record, item: Item) -> prefixes.Prefixed:
-    return prefixes.parse(record.words(item), titled=bool(record.ours.origin.phrase) and item.text is None)
+    note = prefixes.parse(record.words(item), titled=bool(record.ours.origin.phrase) and item.text is None)
+    return replace(note, secrets=record.secrets)
 
 
 def screened(record: Record) -> str:
@@ -107,6 +109,8 @@ def reopen(record: Record, item: Item, *, keep_library: bool = False) -> None:
     record.ours.retract += going
     record.ours.place = [mark for mark in record.ours.place if mark not in {p.mark for p in going}]
     carried = {"id", "text", "url", "order", "filings", "assets", "shelf"}
+    if not record.ours.origin.is_text:  # it may have been renamed since its note embedded it
+        carried |= {"private"}
     if staying:
         carried |= {"type", "summary", "key_points", "category", "tags", "safety_note"}
         carried |= {"url_key", "again", "read_again_at", "rereads"}

@@ -18,13 +18,24 @@ from brain2d.models.llm import Llm
 from brain2d.text import one_line
 from brain2d.triage import prefixes
 from brain2d.triage.dates import date_order
-from brain2d.vault import agenda, disk, frontmatter, journal, markdown, notes, sharing, slugs, starter
+from brain2d.vault import (
+    agenda,
+    disk,
+    frontmatter,
+    journal,
+    markdown,
+    notes,
+    privacy,
+    sharing,
+    slugs,
+    starter,
+)
 from brain2d.vault.plans import Base, Item, Placement
 from brain2d.vault.privacy import Gate, Source
 from brain2d.vault.records import Record
 from brain2d.wiki import ask as answering
 from brain2d.wiki import due, method
-from brain2d.wiki.answer import CLOSEST, UNKNOWN, Answer, Part
+from brain2d.wiki.answer import CLOSEST, UNKNOWN, Answer, Part, Statement
 from brain2d.wiki.ask import Found
 
 _WIKI_PAGES, _PAGES = 3, 8
@@ -69,7 +80,7 @@ def ask(brain: Brain, question: str, *, shared: bool = False) -> Answer:
     """`shared`: the answer is for an assistant, and so holds only what the gate lets through."""
     note = prefixes.parse(question)
     words = note.text if note.question or not note.destination else question
-    answer = _answer(brain, Source(words, private=note.private), brain.now(), shared=shared)
+    answer = _answer(brain, Source(words, private=privacy.is_private(question)), brain.now(), shared=shared)
     if brain.files_here:  # a synced copy writes nothing but drops
         pages = f"{len(answer.sources)} page{'s' * (len(answer.sources) != 1)} cited"
         with suppress(OSError, Brain2dError), brain.vault.lock():  # a full disk need not cost the answer
@@ -154,7 +165,7 @@ def plan_answer(brain: Brain, record: Record, item: Item, question: str, work: W
         own = Brain(brain.settings, brain.vault, brain.clock)  # a cache is for one thread
         with closing(own.cache):
             own.refresh()
-            return _answer(own, asked, when, shared=False)
+            return _without_secrets(own, _answer(own, asked, when, shared=False))
 
     answer = work.need("answers", ("answer", asked, when), work_out)
     item.type, item.title = "question", one_line(answer.question, 120)
@@ -168,6 +179,19 @@ def plan_answer(brain: Brain, record: Record, item: Item, question: str, work: W
     path = brain.vault.relative(brain.vault.free(brain.vault.folder("answers"), stems))
     base = Base(made=True, digest=disk.digest(data))
     item.placements.append(Placement(mark=mark, page=path, page_id=mark, at=when, base=base, whole=True))
+
+
+def _without_secrets(brain: Brain, answer: Answer) -> Answer:
+    """For a page in `answers/`, which links to where each one stands."""
+    found = {path: privacy.secrets_on(path, notes.read(brain.vault, path) or "") for path in answer.sources}
+
+    def masked(said: Statement) -> Statement:
+        return replace(
+            said, text=found[said.path].masked(said.text), title=found[said.path].masked(said.title)
+        )
+
+    parts = (replace(part, statements=tuple(map(masked, part.statements))) for part in answer.parts)
+    return replace(answer, parts=tuple(parts))
 
 
 def _page(answer: Answer, item: Item, page_id: str, when: datetime) -> str:

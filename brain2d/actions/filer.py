@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from brain2d.actions import amending, attachments
+from brain2d.actions import amending, concealing
 from brain2d.actions.adviser import Adviser
 from brain2d.actions.brain import Brain
 from brain2d.actions.judge import Judge
@@ -46,23 +46,21 @@ class Filer:
         item = planned.model_copy(deep=True)
         keys = frontmatter.parse(record.own_keys) or {}
         note = amending.note_of(record, item)
-        item.private = note.private or frontmatter.is_true(keys.get("private"))
-        if item.private:
-            attachments.hide_embedded(self._brain, record, note.text)
-        item.private |= attachments.is_in_private_note(self._brain, record)
+        concealing.judge(self._brain, record, item)
         item.by_assistant = BY_ASSISTANT in keys.items()
         item.filings += 1
         item.tags = item.tags or self._tags(record, note)
         if note.question and _is_asked(record, item, note):
             from brain2d.actions import asking
 
-            asking.plan_answer(self._brain, record, item, note.text, work)
+            asking.plan_answer(self._brain, record, item, note.outward, work)
         elif amending.is_thing(record, item):
             self._thing(record, item, note, work)
         elif slices := self._thought(record, item, note, work):
             return self.plan(record, _split(record, planned, slices), work)
         if item.by_assistant:
             _sign(item.placements[len(planned.placements) :])
+        concealing.tag(item, item.placements[len(planned.placements) :])
         item.processed_at = now = self._brain.now()
         if item.question:
             item.status = "needs_review"
@@ -78,7 +76,7 @@ class Filer:
     def _thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> list[str] | None:
         """Plan a short note, unless the LLM finds several thoughts in it: those are returned."""
         choice = self._triage.choose(note, item.order)
-        if not words_of(note) and note.text:  # nothing but an attachment
+        if not words_of(note) and note.text:  # nothing but an attachment or a secret
             choice = Choice(item.order.destination if item.order else "library", 1.0, "prefix")
         decision = self._triage.decide(note, choice, record.captured_at, item.order)
         proposals = self._second_opinion(record, item, note, decision, work)
@@ -94,6 +92,8 @@ class Filer:
             for proposal in proposals:
                 self.adviser.remember(proposal, work)
             return [proposal.text for proposal in proposals]
+        if note.secrets and not item.order and (mine := self._planner.left_behind(item, choice.destination)):
+            decision = replace(decision, page=mine, question=None)  # a task that is done stays done
         self._adopt(item, decision)
         if decision.question:
             return None
@@ -106,12 +106,19 @@ class Filer:
     def _second_opinion(
         self, record: Record, item: Item, note: Prefixed, local: Decision, work: Work
     ) -> list[Proposal]:
-        if local.choice.decided_by not in ("model", "words") or note.done:
+        if (
+            local.choice.decided_by not in ("model", "words")
+            or note.done
+            or not self._brain.settings.llm.model
+        ):
             return []
-        # A note that would go on an excluded page is as private as the page.
-        page = local.page.path if local.page else f"{local.choice.destination}/{slugs.slug(local.name)}.md"
-        paths = (page, *filter(None, [record.ours.origin.path]))
-        source = Source(note.text, paths, private=item.private, flagged=bool(item.safety_note))
+        # A note is as private as any page that it may go on.
+        offered = (option.order for option in local.question.options) if local.question else ()
+        pages = [local.page.path] if local.page else [order.page for order in offered if order and order.page]
+        new = f"{local.choice.destination}/{slugs.slug(local.name)}.md"
+        paths = (*(pages or [new]), *filter(None, [record.ours.origin.path]))
+        private = item.private or any(concealing.is_marked_page(self._brain, page) for page in pages)
+        source = Source(note.text, paths, private=private, flagged=bool(item.safety_note))
         unsure = local.choice.confidence < self._brain.settings.thresholds.route
         try:
             return self.adviser.on_note(source, record.captured_at, work, needed=unsure)

@@ -2,7 +2,7 @@
 
 from brain2d.actions.brain import Brain
 from brain2d.entry import Entry
-from brain2d.vault import markdown
+from brain2d.vault import markdown, secrets
 from brain2d.vault.layout import MARKER
 
 _COUNT = 30
@@ -21,7 +21,9 @@ def write(brain: Brain) -> None:
             lines.append(f"- {at:%H:%M} “{words}” → {_fate(brain, entry)} `{entry.id}`\n")
         if troubles := brain.troubles.all():
             lines.append("\n## Still in the inbox\n")
-            lines += (f"- {markdown.label(f'{t.path}: {t.reason}')}\n" for t in troubles[:_COUNT])
+            lines += (
+                f"- {markdown.label(secrets.masked(f'{t.path}: {t.reason}'))}\n" for t in troubles[:_COUNT]
+            )
         brain.vault.write_output("recent.md", "".join(lines))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import structlog
 
-from brain2d.actions import clearing, corrections, forgetting, receipts, rereading, slow
+from brain2d.actions import clearing, concealing, corrections, forgetting, receipts, rereading, slow
 from brain2d.actions.brain import Brain
 from brain2d.actions.containing import Containment
 from brain2d.actions.intake import Intake
@@ -95,6 +95,7 @@ class Rounds:
         else:
             self.attempt("moved pages", partial(corrections.follow_moves, self.brain, self.attempt))
             self.attempt("cleared warnings", partial(clearing.follow_ticks, self.brain, self.attempt))
+            self.attempt("secrets", partial(concealing.refile_exposed, self.brain))
             self.attempt("lint.md", self._lint_ticks.follow)
             if not self._once:
                 self.attempt("second readings", partial(rereading.ask_for_due, self.brain, self.attempt))

@@ -81,6 +81,7 @@ def show(
     """Show one entry, with its words."""
     brain = open_brain(vault, config)
     entry = brain.catalog.entry(entry_id)
+    entry.raw_note = brain.store.words_of(entry)
     if as_json:
         print_json(entry)
     else:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from brain2d.digest.acts import Sheet
 from brain2d.entry import Page
 from brain2d.text import one_line, plural
-from brain2d.vault import frontmatter, markdown, notes, outside
+from brain2d.vault import frontmatter, markdown, notes, outside, secrets
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.layout import Vault, destination_of
@@ -98,7 +98,7 @@ class Day:
 
 def words(text: str, limit: int | None = 90) -> str:
     """Anyone's text as one short line, in which nothing is markup, a link or a tick box."""
-    short = one_line(_ADDRESS.sub(_host, markdown.plain(text[:4000])), limit)
+    short = one_line(_ADDRESS.sub(_host, secrets.masked(markdown.plain(text[:4000]))), limit)
     return outside.line(markdown.label(short))
 
 
@@ -109,7 +109,7 @@ def _host(address: re.Match[str]) -> str:
 
 
 def link(path: str, name: str | None) -> str:
-    return markdown.link(path, one_line(name or "", 90))
+    return markdown.link(path, one_line(secrets.masked(name or ""), 90))
 
 
 def naming(text: str, path: str, name: str) -> str:

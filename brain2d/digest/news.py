@@ -1,17 +1,16 @@
 """What has come in since the last digest, and what the wiki made of it."""
 
-import re
 from collections.abc import Sequence
 
 from brain2d.digest import acts
 from brain2d.digest.day import Day, Fact, link, naming, section, words
 from brain2d.entry import Entry
 from brain2d.text import plural
+from brain2d.triage import prefixes
 from brain2d.vault import markdown
 
 _MOST, _MOST_AFTER_A_GAP = 8, 15
 _ORDER = ("people", "projects", "ideas", "library", "admin")
-_PREFIX = re.compile(r"(?i)\A(?:\s*+(?:private|person|project|idea|admin|task|todo|note):)++\s*")
 
 
 def filed(day: Day) -> str:
@@ -45,7 +44,7 @@ def _since(day: Day, away: int) -> str:
 
 
 def said(entry: Entry) -> str:
-    return _PREFIX.sub("", markdown.without_embeds((entry.raw_note or "")[:4000])).strip()
+    return prefixes.parse(markdown.without_embeds((entry.raw_note or "")[:4000]).strip()).outward
 
 
 def _task(day: Day, entry: Entry) -> str:

@@ -9,7 +9,7 @@ from brain2d.digest import news
 from brain2d.digest.day import Day, link, section, words
 from brain2d.digest.neighbours import Neighbour
 from brain2d.text import decode, one_line
-from brain2d.vault import disk, frontmatter, markdown, notes
+from brain2d.vault import disk, frontmatter, markdown, notes, privacy
 from brain2d.vault.layout import destination_of
 from brain2d.vault.terms import terms
 
@@ -37,7 +37,7 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
             return False
         seen[path] = 0
         text = notes.read(day.vault, path, 20_000)
-        if text is None or frontmatter.read(text).get("safety_note"):
+        if text is None or frontmatter.read(text).get("safety_note") or privacy.secrets_on(path, text):
             return False
         gist = _gist(day, path, title, text)
         if not reason and not gist and len(terms(title)) < _SCRAP:

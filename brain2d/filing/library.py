@@ -35,7 +35,7 @@ def render(record: Record, item: Item, content: Content, page_id: str) -> str:
         "tags": item.tags,
         "category": item.category,
         "priority": item.priority,
-        "private": "true" if item.private else None,
+        "private": "true" if item.private or item.excluded else None,
         "id": page_id,
     }
     parts = [

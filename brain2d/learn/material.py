@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from brain2d.text import one_line
 from brain2d.triage import extracts, lexicon, passages, projects, titles
 from brain2d.triage.phrases import clauses, pattern
-from brain2d.vault import disk, frontmatter, markdown, notes
+from brain2d.vault import disk, frontmatter, markdown, notes, privacy
 from brain2d.vault.layout import destination_of
 
 READ = 60_000  # bytes of a page
@@ -16,7 +16,7 @@ _MOST_FACTS = 40
 _LONG_TITLE = 45  # characters
 _ERRAND_READ = 400  # characters of a sentence
 _OURS = re.compile(
-    r"(?m)[ \t]\^[a-z][a-z0-9-]{7,}[ \t]*$|\*\(borderline[^()\n]{0,40}\)\*|^#+ (?:Notes|Context)$"
+    r"(?m) #private\b|[ \t]\^[a-z][a-z0-9-]{7,}[ \t]*$|\*\(borderline[^()\n]{0,40}\)\*|^#+ (?:Notes|Context)$"
 )
 _DATED = re.compile(r"(?m)^([-*+] )\d{4}-\d\d-\d\d: ")
 _BOX = re.compile(r"\s*(?:[-*+]|\d+[.)]) \[.\]")
@@ -74,9 +74,9 @@ def identify(text: str) -> str:
 
 
 def read(path: str, text: str) -> Material | None:
-    """None for a page with a warning, one that repeats others, or one that states nothing."""
+    """None for a page with a warning or a secret, one that repeats others, or one that states nothing."""
     fields, body = frontmatter.read(text), frontmatter.split(text)[1]
-    if fields.get("safety_note") or notes.WIKI_MARK.search(body):
+    if fields.get("safety_note") or notes.WIKI_MARK.search(body) or privacy.secrets_on(path, text):
         return None
     prose = _prose(_without_remark(body))
     document = passages.read(prose)

@@ -8,7 +8,7 @@ from brain2d.search.index import AMONG, Index
 from brain2d.search.passages import Note
 from brain2d.search.ranking import Found
 from brain2d.text import one_line
-from brain2d.vault import sharing
+from brain2d.vault import frontmatter, privacy, sharing
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Filter
 from brain2d.vault.layout import Vault
@@ -81,6 +81,8 @@ class Sharing:
             return False
         return (
             entry in entries
-            and self._gate.allows(Source("", (path,), private=sharing.is_marked_private(text)))
+            and self._gate.allows(
+                Source("", (path,), private=privacy.keys_say_so(frontmatter.split(text)[0] or ""))
+            )
             and not any(sharing.is_withheld(self._cache, self._gate, one) for one in entries)
         )

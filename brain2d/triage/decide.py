@@ -142,7 +142,7 @@ class Triage:
 
 
 def words_of(note: Prefixed) -> str:
-    return without_links(markdown.without_embeds(note.text[:_READ]))
+    return without_links(markdown.without_embeds(note.outward[:_READ]))
 
 
 def _nameless(text: str) -> str:

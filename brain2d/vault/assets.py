@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from brain2d.vault import disk, slugs
+from brain2d.vault import disk, privacy, slugs
 from brain2d.vault.layout import Vault
 
 
@@ -13,9 +13,8 @@ def store(vault: Vault, stem: str, suffix: str, at: datetime, content: bytes | d
     """Returns the path in the vault. The same bytes and name are stored once, so replay is safe."""
     folder = vault.make(vault.folder("assets"))
     digest = disk.digest(content) if isinstance(content, bytes) else content.digest
-    for path in (
-        folder / f"{name}{suffix}" for name in slugs.numbered(f"{at:%Y%m%d-%H%M%S}-{slugs.slug(stem)}")
-    ):
+    stem = slugs.slug(privacy.secrets_of(stem + suffix, "", "").without(stem))
+    for path in (folder / f"{name}{suffix}" for name in slugs.numbered(f"{at:%Y%m%d-%H%M%S}-{stem}")):
         if not os.path.lexists(path):
             disk.create(path, content) if isinstance(content, bytes) else content.keep(path)
             break

@@ -24,6 +24,7 @@ CREATE INDEX records_lingering ON records (drop_path) WHERE lingering;
 CREATE INDEX records_original ON records (drop_name) WHERE original IS NOT NULL;
 CREATE INDEX records_awaiting ON records (id) WHERE awaits IS NOT NULL;
 
+-- `private` is 2 for an entry that holds a secret and has yet to be filed as private.
 CREATE TABLE entries (
     id TEXT PRIMARY KEY, record TEXT, captured REAL, arrived INT, touched REAL, status TEXT, destination TEXT,
     decided_by TEXT, borderline INT, again TEXT, read_at REAL,
@@ -64,6 +65,8 @@ CREATE INDEX tags_lead ON tags (lead);
 CREATE TABLE marks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID;
 CREATE INDEX marks_path ON marks (path);
 CREATE TABLE moves (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID;
+CREATE TABLE private_lines (entry TEXT, path TEXT, PRIMARY KEY (entry, path)) WITHOUT ROWID;
+CREATE INDEX private_lines_path ON private_lines (path);
 CREATE TABLE ticks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID; -- cleared warnings
 
 -- Faults that no record can hold, such as a drop that could not be recorded.

@@ -13,6 +13,7 @@ from brain2d.vault.cache import Cache
 from brain2d.vault.layout import PROCESSED, Vault
 
 _RECORD_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+\.md")
+EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
 _COARSEST_CLOCK = 3  # seconds; FAT counts in twos
 
 

@@ -23,6 +23,8 @@ class Identity(BaseModel):
     id: str = ""
     machine: str = ""
     path: str = ""
+    # Every private line in it has been written with its tag. In an older vault only the record tells.
+    tags_private: bool = False
 
 
 def _file(vault: Vault) -> Path:
@@ -52,9 +54,9 @@ def read(vault: Vault) -> Identity | None:
     return identity
 
 
-def claim(vault: Vault) -> None:
+def claim(vault: Vault, *, new: bool = False) -> None:
     """Make this machine, and this copy of the vault, the one that files."""
-    identity = read(vault) or Identity(format=FORMAT, id=secrets.token_hex(8))
+    identity = read(vault) or Identity(format=FORMAT, id=secrets.token_hex(8), tags_private=new)
     identity.machine, identity.path = _machine(), str(vault.root.resolve())
     vault.make(vault.private)
     disk.edit(_file(vault), lambda _: identity.model_dump_json(indent=2).encode() + b"\n")

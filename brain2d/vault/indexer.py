@@ -15,9 +15,9 @@ from pathlib import Path
 from brain2d.entry import DESTINATIONS, Destination, Page, priority_of
 from brain2d.errors import Outage, explain
 from brain2d.text import decode, one_line, printable
-from brain2d.vault import boxes, disk, frontmatter, markdown, properties, records, steps
+from brain2d.vault import boxes, disk, frontmatter, markdown, notes, privacy, properties, records, steps
 from brain2d.vault.cache import Cache
-from brain2d.vault.changes import Changes, stamp
+from brain2d.vault.changes import EVICTED, Changes, stamp
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
@@ -29,7 +29,6 @@ EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
 
 _BATCH = 100
 _LATEST = 2**62  # nanoseconds that SQLite can still add a position to
-EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
 
 Progress = Callable[[int, int], None]
 # Reads a day and a time as people write them, given when they were written.
@@ -148,7 +147,7 @@ class Indexer:
     def _drop(self, path: str) -> None:
         self._drop_record(path)
         self._drop_page(path)
-        for table in ("files", "marks", "moves", "ticks"):
+        for table in ("files", "marks", "moves", "ticks", "private_lines"):
             self._cache.run(f"DELETE FROM {table} WHERE path = ?", path)
         self._changes.dropped(path)
 
@@ -200,7 +199,7 @@ class Indexer:
                 item.borderline,
                 None if item.reread else item.again,
                 read_at,
-                item.private,
+                2 if record.is_exposed(item) else item.private or item.excluded or record.is_private(item),
             ),
             *(item.url_key, entry.model_dump_json(exclude_defaults=True)),
         )
@@ -250,6 +249,9 @@ class Indexer:
 
     def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:
         now = markdown.marks(text) | ({page.id} if page.id and f"\n## {markdown.ORIGINAL}" in text else set())
+        self._cache.run("DELETE FROM private_lines WHERE path = ?", path)
+        tagged = {notes.entry_of(mark) for mark in privacy.private_blocks(text, by_mark_alone=True)}
+        self._cache.run_many("INSERT INTO private_lines VALUES (?, ?)", [(entry, path) for entry in tagged])
         self._cache.run("DELETE FROM ticks WHERE path = ?", path)
         warnings = [mark for mark in now if mark.endswith("-c")]
         ticked = filter(boxes.read(text).get, warnings) if warnings else ()

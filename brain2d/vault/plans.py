@@ -131,6 +131,7 @@ class Item(Filing):
     decided_by: Decider | None = None
     borderline: bool = False
     private: bool = False
+    excluded: bool = False  # its drop matched an `exclude` glob when it was filed
     by_assistant: bool = False
     url_key: str | None = None  # the same for every address of one page
     assets: list[AssetPath] = Field(default_factory=list)  # what reading it has stored

@@ -11,8 +11,9 @@ from pydantic import ValidationError
 
 from brain2d.entry import Entry, Filing, Status
 from brain2d.text import printable
-from brain2d.vault import boxes, disk, frontmatter, markdown
+from brain2d.vault import boxes, disk, frontmatter, markdown, privacy
 from brain2d.vault.plans import Item, Notes, Option
+from brain2d.vault.secrets import Secrets
 
 TRIES = 5
 OUR_KEYS = ("captured_at", "status", "brain2d")
@@ -48,6 +49,27 @@ class Record:
         return self.note if item.text is None else item.text
 
     @property
+    def secrets(self) -> Secrets:
+        origin = self.ours.origin
+        spoken = "" if origin.is_text else "\n".join(item.text or "" for item in self.ours.plan)
+        return _secrets(origin.drop or "", self.own_keys, self.note or spoken)
+
+    def is_private(self, item: Item) -> bool:
+        """By what the drop itself says: in its words, its frontmatter, its name or its folder."""
+        origin, words, secrets = self.ours.origin, self.words(item), self.secrets
+        return (
+            privacy.is_marked(words)
+            or privacy.marks_all(self.note)
+            or _is_marked(origin.path or origin.drop or "", self.own_keys)
+            # One thought's secret is not the others', but one in the drop's name or keys is everyone's.
+            or bool(secrets and (item.text is None or secrets.masked(words) != words or _keys_tell(self)))
+        )
+
+    def is_exposed(self, item: Item) -> bool:
+        """Whether it holds a secret, and was filed by a release that did not know that for one."""
+        return item.status == "filed" and not item.private and bool(self.secrets) and self.is_private(item)
+
+    @property
     def undecided(self) -> bool:
         return not self.ours.plan or any(item.status == "unprocessed" for item in self.ours.plan)
 
@@ -78,6 +100,9 @@ class Record:
                 (p.page for p in item.placements if p.page.lower().startswith("library/")), None
             ),
         )
+        if secrets := self.secrets:
+            for name in ("raw_note", "title", "summary", "url", "drop"):
+                setattr(entry, name, getattr(entry, name) and secrets.masked(getattr(entry, name)))
         unmade = any(placement.mark in self.ours.place for placement in item.placements)
         if item.status == "unprocessed" or unmade:
             entry.status, entry.error = self.status, self.ours.error or item.error
@@ -170,6 +195,18 @@ def _without_questions(body: str, record: Record) -> str:
 @lru_cache(maxsize=1)  # filing asks for them twenty times, and a note may be a book
 def _words(phrase: str | None, text: str) -> str:
     return "\n".join(filter(None, [phrase, printable(text).strip()]))
+
+
+_secrets = lru_cache(maxsize=1)(privacy.secrets_of)
+
+
+@lru_cache(maxsize=1)
+def _is_marked(path: str, keys: str) -> bool:
+    return privacy.path_says_so(path) or privacy.keys_say_so(keys)
+
+
+def _keys_tell(record: Record) -> bool:
+    return record.secrets.masked(record.own_keys) != record.own_keys
 
 
 @lru_cache(maxsize=1)

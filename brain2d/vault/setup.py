@@ -49,7 +49,7 @@ def create(vault: Vault, now: datetime, method: bytes | None = None) -> None:
     """Add whatever is missing. The identity comes first, so that what is cut short is finished later."""
     disk.make_folder(vault.root, inside=vault.root.parents[-1])
     if not is_vault(vault):
-        identity.claim(vault)
+        identity.claim(vault, new=not any(vault.folder(name).exists() for name in ("raw", "digests")))
     for name in _FOLDERS:
         vault.make(vault.folder(name))
     vault.make(vault.raw / PROCESSED)

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from brain2d.vault import frontmatter, identity, markdown
+from brain2d.vault import frontmatter, identity, markdown, privacy
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.frontmatter import Value
@@ -20,9 +20,7 @@ _MARK = re.compile(r"[ \t#]\^([a-z][a-z0-9-]{7,})")
 _ENTRY_ID = re.compile(r"[a-z][a-z2-7]{7}(?:-\d+)?")
 _RELATED = re.compile(r"[ \t]\^[a-z][a-z0-9-]{7,}-r\d+\b")
 _LABELLED = re.compile(r"( → )?\[\[([^\[\]|#\n]{1,300})\|([^\[\]\n]{0,300})\]\]")
-# By pattern, so that a slip elsewhere in the YAML does not make a private page public.
-_PRIVATE = re.compile(r"""(?im)^["']?private["']?[ \t]*:[ \t]*["']?(?:true|yes|on|1)\b""")
-_FLAGGED = re.compile(r"""(?im)^["']?safety_note["']?[ \t]*:[ \t]*(?!null\b|~|""|'')\S""")
+_OURS_ALONE = ("name", "id", "status")
 
 
 def shareable(vault: Vault, cache: Cache, gate: Gate, path: str) -> Source | None:
@@ -41,6 +39,8 @@ def is_open(vault: Vault, cache: Cache, gate: Gate, path: str) -> bool:
 
 def is_withheld(cache: Cache, gate: Gate, entry_id: str) -> bool:
     """Whether an entry is private, flagged, withdrawn, or came from an excluded drop."""
+    if cache.value("SELECT 1 FROM private_lines WHERE entry = ?", entry_id):
+        return True
     rows = cache.run(
         "SELECT private, json_extract(json, '$.safety_note'), status, drop_path FROM entries"
         " LEFT JOIN records ON records.id = record WHERE entries.id = ?",
@@ -50,16 +50,6 @@ def is_withheld(cache: Cache, gate: Gate, entry_id: str) -> bool:
         gate.allows(Source("", (drop,) if drop else (), bool(private), bool(flag), status == "withdrawn"))
         for private, flag, status, drop in rows.fetchall()
     )
-
-
-def is_marked_private(text: str) -> bool:
-    """Whether a file's own frontmatter keeps it from being shared."""
-    block = frontmatter.split(text)[0]
-    if block is None:  # perhaps its closing fence is missing
-        block = text[:4000] if text.lstrip().startswith("---") else ""
-    keys = {key.lower(): value for key, value in (frontmatter.parse(block) or {}).items()}
-    said = frontmatter.is_true(keys.get("private")) or frontmatter.text_of(keys.get("safety_note"))
-    return bool(said or _PRIVATE.search(block) or _FLAGGED.search(block))
 
 
 class _Sharing:
@@ -74,30 +64,41 @@ class _Sharing:
         """`depth` is how many links were followed to get here."""
         allowed = is_note(self._vault, path) and self._gate.allows(Source("", (path,)))
         text = read(self._vault, path) if allowed else None
-        if text is None or is_marked_private(text):
+        if text is None or privacy.file_is_private(path, text):
             return None
+        self._hidden |= dict.fromkeys(map(entry_of, privacy.private_blocks(text)), True)
         placements = Catalog(self._cache).placements_on(path)
         hidden = [placement for placement in placements if self._hides(placement.mark)]
         shown = [placement for placement in placements if not self._hides(placement.mark)]
-        # The page's id outlasts its placement: an undone library page stays if the owner edited it.
-        page_id = frontmatter.text_of(frontmatter.read(text).get("id"))
-        if page_id.endswith("-l") and self._hides(page_id):
-            return None
-        if any(placement.whole or (placement.base.made and not shown) for placement in hidden):
-            return None
-        if page_id and self._hides(page_id) and self._name_tells(path, text, placements):
+        if self._is_all_withheld(path, text, hidden, shown):
             return None
         if depth > 1 or (depth and not in_wiki(path)):
             return text  # only whether there is anything to show was asked
         body = frontmatter.split(text)[1]
         kept = self._wiki(path, body, depth) if in_wiki(path) else self._page(path, body)
         head = text[: len(text) - len(body)]
-        return None if kept is None else _without_values(head, hidden, shown) + kept
+        if kept is None:
+            return None
+        placed = {entry_of(placement.mark) for placement in placements}
+        unplaced = {entry_of(mark) for mark in markdown.marks(text)} - placed
+        if destination_of(path) and any(map(self._hides, unplaced)):
+            # With no record, nothing tells which of the values it gave.
+            keys = frontmatter.read(head)
+            return frontmatter.render({key: keys.text(key) for key in _OURS_ALONE if keys.text(key)}) + kept
+        return _without_values(head, hidden, shown) + kept
+
+    def _is_all_withheld(self, path: str, text: str, hidden: list[Placement], shown: list[Placement]) -> bool:
+        """Whether the page itself, or its name, comes from what is withheld."""
+        if any(placement.whole or (placement.base.made and not shown) for placement in hidden):
+            return True
+        # The page's id outlasts its placement: an undone library page stays if the owner edited it.
+        page_id = frontmatter.read(text).text("id")
+        if not page_id or not self._hides(page_id):
+            return False
+        return page_id.endswith("-l") or self._name_tells(path, text, [*hidden, *shown])
 
     def _name_tells(self, path: str, text: str, placements: list[Placement]) -> bool:
         """A withheld entry named this page. Whether it still bears a word that nothing else on it has."""
-        if destination_of(path) == "people":  # a person's name is no secret
-            return False
         name = frontmatter.text_of(frontmatter.read(text).get("name"))
         born = next((str(p.base.fields["name"]) for p in placements if "name" in p.base.fields), name)
         known = terms(markdown.plain(self._unhidden(frontmatter.split(text)[1])))
@@ -151,14 +152,16 @@ class _Sharing:
         return self._hidden[entry]
 
     def _is_unknown(self, entry: str) -> bool:
-        """Only its record tells whether an entry is private, and a synced copy may not have that."""
+        """Whether its record is missing, and its lines cannot be trusted to say if they are private."""
         is_ours = _ENTRY_ID.fullmatch(entry)
         missing = is_ours and not self._cache.value("SELECT 1 FROM entries WHERE id = ?", entry)
-        return bool(missing) and not self._files_here
+        return bool(missing) and not self._lines_tell
 
     @cached_property
-    def _files_here(self) -> bool:
-        return identity.files_here(self._vault)
+    def _lines_tell(self) -> bool:
+        """On a synced copy, the record may have news that has yet to arrive."""
+        vault = identity.read(self._vault)
+        return bool(vault and vault.tags_private) and identity.files_here(self._vault)
 
     def _cites_closed(self, item: str, path: str, depth: int) -> bool:
         for target in linked(item):

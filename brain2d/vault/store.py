@@ -6,7 +6,7 @@ import itertools
 import json
 from pathlib import Path
 
-from brain2d.entry import Again
+from brain2d.entry import Again, Entry
 from brain2d.text import decode
 from brain2d.vault import disk, records, slugs, steps
 from brain2d.vault.cache import Cache
@@ -81,7 +81,7 @@ class Store:
             steps.discard(self._vault, record.id)
 
     def _name_in(self, folder: Path, record: Record) -> Path:
-        title = record.note or Path(record.ours.origin.drop or "").stem
+        title = record.secrets.without(record.note or Path(record.ours.origin.drop or "").stem)
         stem = f"{record.captured_at:%Y-%m-%d}-{slugs.slug(title)}"
         # The id settles a clash at once, however many records have the same first words.
         return self._vault.free(
@@ -145,12 +145,38 @@ class Store:
         found: str | None = self._cache.value(f"{query} ORDER BY abs(captured - ?)", name, near)
         return found
 
-    def private_notes(self) -> list[str]:
-        """The words of the private entries that embed something."""
+    def withheld_notes(self, since: float, *, linking: bool) -> list[tuple[str, str, bool, bool]]:
+        """Of each private entry: its record, its words, whether it is newer than `since` or has yet to be
+        filed, and whether it awaits a file. `linking` leaves out those that have no link.
+        """
+        return self._cache.run(
+            "SELECT record, json_extract(json, '$.raw_note') AS note, touched >= ? OR +status != 'filed',"
+            " awaits IS NOT NULL FROM entries CROSS JOIN records ON records.id = record"
+            " WHERE private AND +status != 'withdrawn' AND (instr(note, '[') OR instr(note, ?))",
+            *(since, "[" if linking else "."),
+        ).fetchall()
+
+    def files(self) -> list[tuple[str, str, float]]:
+        """The record and name of each drop with a stored original, by when it was last filed."""
+        return self._cache.run(
+            "SELECT record, drop_name, touched FROM records CROSS JOIN entries ON records.id = record"
+            " WHERE original IS NOT NULL AND drop_name IS NOT NULL ORDER BY touched"
+        ).fetchall()
+
+    def has_private_drop(self, name: str) -> bool:
         query = (
-            "SELECT json_extract(json, '$.raw_note') AS note FROM entries WHERE private AND instr(note, '![')"
+            "SELECT 1 FROM entries CROSS JOIN records ON records.id = record WHERE private AND drop_name = ?"
         )
-        return self._cache.column(query)
+        return bool(self._cache.value(query, name))
+
+    def exposed(self) -> list[str]:
+        return self._cache.column("SELECT DISTINCT record FROM entries WHERE private AND private = 2")
+
+    def words_of(self, entry: Entry) -> str | None:
+        """An entry's words with their secrets, which the cache does not keep."""
+        record = self.load(entry.record)
+        said = (record.words(item) for item in record.items if item.id == entry.id) if record else iter(())
+        return next(said, entry.raw_note) or None
 
     def awaiting(self, name: str) -> list[str]:
         rows = self._cache.run("SELECT id, awaits FROM records WHERE awaits IS NOT NULL")

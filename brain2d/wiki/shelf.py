@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from brain2d.filing import spelling
 from brain2d.text import decode, one_line, printable
-from brain2d.vault import disk, frontmatter, markdown, sharing, slugs
+from brain2d.vault import disk, frontmatter, markdown, privacy, slugs
 from brain2d.vault.cache import Cache
 from brain2d.vault.changes import stamp
 from brain2d.vault.layout import Vault
@@ -78,7 +78,7 @@ class Shelf:
         heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
         name = frontmatter.text_of(keys.get("name") or keys.get("title"))
         name = one_line(name or (markdown.plain(heading[1]) if heading else file.stem), 100)
-        is_open = not sharing.is_marked_private(text)
+        is_open = not privacy.file_is_private(path, text)
         count = sum(line.kind == "statement" for line in lines)
         # A conflict copy loses what is withdrawn, and is otherwise no page.
         copy = slugs.is_conflict_copy(file.name)

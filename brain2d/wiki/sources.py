@@ -14,7 +14,7 @@ from brain2d.errors import Brain2dError
 from brain2d.screen import screen
 from brain2d.text import decode, one_line, printable
 from brain2d.triage import prefixes
-from brain2d.vault import disk, frontmatter, markdown, notes, sharing
+from brain2d.vault import disk, frontmatter, markdown, notes, privacy, sharing
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.changes import stamp
@@ -181,7 +181,7 @@ class Sources:
             text = self._note_text(path) if status.st_size <= self._limits.note_bytes else None
         except OSError:
             return None
-        if not text or prefixes.is_private(text) or self._is_flagged(text):
+        if not text or privacy.file_is_private(path, text) or self._is_flagged(text):
             return None
         keys, body = frontmatter.read(text), frontmatter.split(text)[1]
         heading = re.match(r"\s*# +(.+)", body)
@@ -209,11 +209,7 @@ class Sources:
     def _note_text(self, path: str) -> str | None:
         if os.path.isabs(path):
             text = decode(Path(path).read_bytes())
-            return (
-                text
-                if self.gate.allows(Source("", (path,))) and not sharing.is_marked_private(text)
-                else None
-            )
+            return text if self.gate.allows(Source("", (path,))) else None
         shared = sharing.shareable(self._vault, self._cache, self.gate, path)
         page = self._catalog.page(path)
         # What was filed is ingested with its record, so that undo finds it.

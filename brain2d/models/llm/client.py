@@ -12,7 +12,7 @@ from brain2d.errors import Outage, UsageError
 from brain2d.models.llm import budget, prompts, replies
 from brain2d.models.llm.child import Child
 from brain2d.models.llm.replies import BadReply, M
-from brain2d.vault import ledger
+from brain2d.vault import ledger, secrets
 from brain2d.vault.layout import Vault
 from brain2d.vault.privacy import Gate, Source, Withheld
 
@@ -80,7 +80,9 @@ class Llm:
             raise UsageError("No LLM is set.", "Set llm.model.")
         schema = replies.schema(reply)
         room = self._settings.context_tokens - self._reply_tokens
-        messages = prompts.messages(instructions, [source.text for source in sources], images, schema, room)
+        # What holds a secret never gets this far, but a fetched page or the method may quote one.
+        texts = [secrets.masked(source.text) for source in sources]
+        messages = prompts.messages(secrets.masked(instructions), texts, images, schema, room)
         with self._turn:
             answer = self._complete(purpose, messages, schema)
             try:

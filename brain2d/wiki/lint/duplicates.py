@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from brain2d.text import decode
 from brain2d.triage import likeness, namesakes
-from brain2d.vault import disk, frontmatter, records, sharing
+from brain2d.vault import disk, frontmatter, privacy, records
 from brain2d.vault.privacy import Source
 from brain2d.vault.terms import terms
 from brain2d.wiki.lint.findings import Finding, Fix
@@ -115,7 +115,7 @@ def _may_merge(survey: Survey, *pair: Note) -> bool:
     ):
         return False
     closed = {
-        (not survey.gate.allows(Source("", (note.path,))), sharing.is_marked_private(note.text))
+        (not survey.gate.allows(Source("", (note.path,))), privacy.file_is_private(note.path, note.text))
         for note in pair
     }
     if closed != {(False, False)}:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from brain2d.text import one_line
-from brain2d.vault import disk
+from brain2d.vault import disk, secrets
 
 Kind = Literal[
     "sync_conflict",
@@ -57,4 +57,4 @@ def short(*parts: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return f"“{one_line(text, 160)}”"
+    return f"“{one_line(secrets.masked(text), 160)}”"

@@ -1,0 +1,286 @@
+"""Passwords, PINs, keys, card numbers and recovery codes in a text.
+
+A secret either shows by its shape, or stands beside a label. A label alone ("reset my password") is none.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from brain2d.vault import single_use
+
+MASK = "•••"
+_MOST = 300  # in one text; past that, none of it is shown
+_REACH = 1500  # characters after a label in which its values are looked for
+_GAP = 7  # words between a label and its value: "PIN for the card that I use abroad is"
+
+_LABEL = re.compile(
+    r"(?<![a-z])(?=[a-z2])(?:"
+    r"(?P<phrase>(?:seed|recovery|secret|backup|wallet|mnemonic)[ _-]?(?:phrase|words|seed)|pass[ _-]?phrase"
+    r"|(?:security|secret)(?: question)? answer|memorable (?:word|information))"
+    r"|(?P<word>pass[ _-]?(?:word|code|key)s?|passwd|pwd?s?|p/w|(?:wi-?fi|wlan|wpa2?|network) "
+    r"(?:key|pass|code)"
+    r"|(?<!boarding )(?<!bus )(?<!ski )(?<!day )pass(?= ?[:=])"
+    r"|\w{0,12}(?:passw|kennw)[oö]rt(?:er)?|contrase[nñ]as?|mots? de passe|mdp|senhas?|wachtwoord)"
+    r"|(?P<key>(?:api|access|secret|private|licen[cs]e|product|activation|recovery|encryption|master|signing"
+    r"|ssh|gpg|auth|app|setup|backup|2fa|mfa|totp|one[ -]time|emergency)[ _-]?(?:key|token|secret|code)s?"
+    r"|log-?ins?|credentials|creds|wi-?fi(?= ?[:=])|clave)"
+    r"|(?P<token>tokens?|secrets?|keys?|bearer)"
+    r"|(?P<digits>pins?(?:[ -]?(?:code|number|no))?|puk|cv[vc]2?|otp|ssn|social security number|geheimzahl"
+    r"|combination|combo|(?:\w{0,8}|access )codes?|c[oó]digo|card (?:number|no))"
+    r")(?![a-z])|(?P<eastern>密码|密碼|口令|密钥|パスワード|暗証番号|비밀번호|пароль|пин-?код)",
+    re.IGNORECASE,
+)
+# Codes that are meant to be told, and keys that are not for locks.
+_PUBLIC = re.compile(
+    r"(?:zip|post(?:al)?|area|country|dial(?:l?ing)?|error|status|exit|fault|discount|promo|coupon|voucher|dress"
+    r"|source|sort|swift|tax|billing|cost|course|module|product|item|booking|confirmation|tracking|reference|qr"
+    r"|bar|colou?r|paint|hex|project|class|uni|en|de|building|public|primary|foreign)[ -]?(?:code|key)s?\Z",
+    re.IGNORECASE,
+)
+_ERRAND = re.compile(
+    r"\b(?:re)?(?:set|change|update|rotate|forg[eo]t|lost|recover|ask|send|get|find|print|renew|generate"
+    r"|order|check|fix|need)\b",
+    re.IGNORECASE,
+)
+_CHANGED = re.compile(r"\b(?:(?:re)?set|changed?|updated?|switch(?:ed)?)\b", re.IGNORECASE)
+_SIGN = r"[:：=→⇒|]+>?|->|[-–—](?=\s)|是|为|為|は"
+_IS = frozenset({"is", "are", "was", "'s", "’s", "it's", "it’s", "its", "ist", "lautet", "es", "est", "é"})
+_ADVERB = frozenset({"now", "still", "just", "actually", "currently", "simply", "always", "jetzt", "ahora"})
+_TOKEN = re.compile(rf"""{_SIGN}|"[^"\n]+"|“[^”\n]+”|`[^`\n]+`|[^\s:：=是为為は][^\s，。、]*""")
+_EDGES = "\"'“”‘’`*_()[]<>,.;"
+# What is said about a secret, where its value could stand; and what follows a value without being part of it.
+_TALK = re.compile(
+    r"(?:the|an?|my|our|your|his|her|their|its?|this|that|in|on|at|under|with|inside|behind|by|for|from|to|of|as"
+    r"|and|or|but|so|then|if|when|until|before|after|about|because|not?|too|very|way|also|only|all|being|going"
+    r"|what(?:ever)?|where|which|some\w*|no(?:thing|where|ne)|same|different|wrong|incorrect|invalid|weak"
+    r"|strong(?:er)?|long(?:er)?|short|old|new|bad|good|fine|ok|due|out|up|down|there|here|hard|easy|safe|secure"
+    r"|better|more|less|one|lost|gone|broken|written|kept|set|reset|forgotten|unknown|tb[dc]|n/a|see|ask|check"
+    r"|(?:expir|requir|need|stor|sav|chang|lock|block|leak|compromis|shar|print|miss|work|fail|us|tap)(?:ed|ing)"
+    r"|is|are|was|i|we|you|please|today|tonight|tomorrow|next|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|true|false|null|yes|im|auf|der|die|das|nicht|falsch|en|el|la|le|dans|sur|na|pas)",
+    re.IGNORECASE,
+)
+_HARMLESS = re.compile(
+    r"\d{4}-\d\d-\d\d(?:T\S*)?|\d\d?[/.]\d\d?(?:[/.]\d{2,4})?|[\d:.]{1,5}(?:[ap]m|h|st|nd|rd|th|s|x|[kmg]b)"
+    r"|\d\d?:\d\d|[£$€][\d,.]+k?|\w+://\S+|www\.\S+|[\w.+-]+@[\w-]+\.[a-z.]{2,}|[#@^]\w[\w/-]*|[~.]*/\S+"
+    r"|[\w-]+\.(?:com|org|net|io|uk|de|md|txt|pdf|png|jpe?g|kdbx|csv|json|py)|\d+-[a-z]+|2fa|1password|v[\d.]+"
+    r"|(?:o|m|office|microsoft|win(?:dows)?|wpa|oauth|ec|s|ps|sha|md|aes|rsa|ed|q|i(?:phone|os))-?\d{1,5}",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"[#*]?[A-Za-z]?\d(?:[ -]{0,2}\d){2,22}[A-Za-z]?[#*]?(?![\w%]|[.,:/]\d)")
+_BACKWARDS = re.compile(
+    r"(\S+) (?:is|as) (?:the|my|our|your|his|her|their)(?: [\w'’-]+){0,3} \Z", re.IGNORECASE
+)
+_SHAPED = re.compile(
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----[\w\s+/=:,\\-]{0,8000}"
+    r"|(?<![\w-])(?:(?:sk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}|(?:gh[pousr]|github_pat|hf|npm|whsec|shpat)_\w{16,}"
+    r"|(?:xox[abprs]|glpat|pypi|AGE-SECRET-KEY)-(?=[\w-]{0,60}\d)[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}"
+    r"|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|otpauth://\S+)"
+)
+_ADDRESS = re.compile(r"\b[a-z][a-z+]{1,15}://[^\s<>\"`)\]]+", re.IGNORECASE)
+_IN_ADDRESS = re.compile(
+    r"//[^/:@]*:([^/@]+)@|[?&](?:pass(?:word)?|pwd|api_?key|access_token|secret)=([^&#]+)"
+)
+_CARD = re.compile(r"(?<![\w./=-])(?:\d{13,19}|\d{4}(?:[ .-]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5})(?![\w/])")
+_ISSUED = re.compile(r"4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|35|6[0-5])\d{14}|3[47]\d{13}|3[068]\d{12}")
+_CARD_WORD = re.compile(r"card|visa|amex|debit|credit|karte|tarjeta|cart[eã]|卡|カード|\bexp", re.IGNORECASE)
+_LEFT_OVER = re.compile(
+    rf"(?:(?:(?<!\w)(?:is|are|was|now|to|as)|[:：=→是为は–—/-]) {{0,3}}){{0,3}}[\"'“`]?{MASK}[\"'”`]?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """Those of one text. They are hidden wherever they stand again, as in a title or a file's name."""
+
+    values: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.values)} secrets>"
+
+    def masked(self, text: str) -> str:
+        if len(self.values) > _MOST:
+            return MASK
+        return self._pattern.sub(MASK, text) if self.values else text
+
+    def without(self, text: str) -> str:
+        """For a title to be made from: "router password is hunter77" gives "router password"."""
+        hidden = self.masked(text)
+        return text if hidden == text else re.sub(" {2,}", " ", _LEFT_OVER.sub(" ", hidden)).strip()
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        longest_first = sorted(self.values, key=len, reverse=True)
+        spelt = (r"\s+".join(map(re.escape, value.split())) for value in longest_first)
+        return re.compile("|".join(spelt), re.IGNORECASE)
+
+
+@lru_cache(maxsize=4)  # a note is asked about at every step of its filing
+def find(*texts: str) -> Secrets:
+    found = (value for text in texts for finder in (_shaped, _labelled) for value in finder(text))
+    return Secrets(tuple(dict.fromkeys(filter(str.strip, found))))
+
+
+def masked(text: str) -> str:
+    return find(text).masked(text)
+
+
+def without(text: str) -> str:
+    return find(text).without(text)
+
+
+def _shaped(text: str) -> Iterator[str]:
+    yield from _SHAPED.findall(text)
+    for address in _ADDRESS.findall(text) if "://" in text else ():
+        yield from (found[1] or found[2] for found in _IN_ADDRESS.finditer(address))
+        if single_use.is_single_use(address) and (token := re.search(r"(?<=[^/]/)[^/].*|[?#].+", address)):
+            yield token[0]
+    for number in _CARD.finditer(text):
+        digits = re.sub(r"\D", "", number[0])
+        around = text[max(0, number.start() - 40) : number.end() + 20]
+        if (_ISSUED.fullmatch(digits) and _adds_up(digits)) or (
+            len(digits) > 14 and _CARD_WORD.search(around)
+        ):
+            yield number[0]
+            yield from re.findall(r"(?<![\w/])(?:\d\d/\d{2,4}|\d{3,4})(?![\w/])", text[number.end() :][:30])
+    if len(text) < 200 and _is_pasted(alone := text.strip()):
+        yield alone
+
+
+def _adds_up(digits: str) -> bool:
+    """Luhn's check."""
+    return sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(digits[::-1])) % 10 == 0
+
+
+def _is_pasted(word: str) -> bool:
+    """A note that is nothing but what a password manager would make."""
+    kinds = sum(bool(re.search(kind, word)) for kind in ("[a-z]", "[A-Z]", r"\d", r"[!$%&*+=?@#^~]"))
+    jumbled = len(re.findall(r"\d+", word)) > 1 or kinds == 4 or bool(re.search(r"[!$%&*@#]", word))
+    is_word = re.fullmatch(r"[!-~]{8,}", word) and not re.search(r"\]\]|\]\(", word)
+    return bool(is_word) and kinds >= 3 and jumbled and not _HARMLESS.fullmatch(word)
+
+
+def _labelled(text: str) -> Iterator[str]:
+    for label in _LABEL.finditer(text):
+        before = text[max(0, label.start() - 80) : label.start()].rpartition("\n")[2]
+        line, _, below = text[label.end() : label.end() + _REACH].partition("\n")
+        in_address = "://" in before.rpartition(" ")[2]
+        if in_address or _PUBLIC.search(before[-15:] + label[0]):
+            continue
+        kind = "word" if label["eastern"] else label.lastgroup or ""
+        beside = list(_beside(kind, before, line.lstrip("_\"'`").replace("**", "")))
+        yield from beside
+        if (ahead := _BACKWARDS.search(before)) and _FITS[kind](value := ahead[1].strip(_EDGES)):
+            yield value
+        is_heading = len(before.split()) <= 4 and len(line.split()) <= 4 and not _ERRAND.search(before)
+        if beside or is_heading or line.rstrip().endswith(":"):
+            yield from _below(kind, below, is_heading=not beside)
+
+
+def _is_jumble(word: str, shortest: int = 4) -> bool:
+    """Whether it is no word of a language: it has a digit or a sign in it, or capitals all through."""
+    odd = re.search(r"\d|[!$%&*+=@#^~_].|\w[$%&*+=@#^~]|(?:[a-z][A-Z].*){2}", word)
+    return (
+        len(word) >= shortest and bool(odd) and any(map(str.isalnum, word)) and not _HARMLESS.fullmatch(word)
+    )
+
+
+def _is_digits(word: str) -> bool:
+    return bool(_DIGITS.fullmatch(word)) and not _HARMLESS.fullmatch(word)
+
+
+def _is_token(word: str) -> bool:
+    return _is_jumble(word, 12) and word.isascii() and not re.search(r"\w\(|\[\[", word)
+
+
+_FITS: dict[str, Callable[[str], bool]] = {
+    "phrase": _is_jumble,
+    "word": _is_jumble,
+    "key": lambda word: _is_jumble(word, 6) or _is_digits(word),
+    "token": _is_token,
+    "digits": _is_digits,
+}
+
+
+def _beside(kind: str, before: str, line: str) -> Iterator[str]:
+    """The value on a label's own line."""
+    linked, gap = False, 0
+    for token in _TOKEN.finditer(line):
+        word, rest = token[0].strip(_EDGES), line[token.start() :]
+        changed_to = word.lower() == "to" and _CHANGED.search(before + line[: token.start()])
+        if re.fullmatch(_SIGN, token[0]) or token[0].lower() in _IS or changed_to:
+            linked = True
+        elif linked and word.lower() in _ADVERB:
+            continue
+        elif value := _value(kind, token[0], rest, linked=linked, near=not gap, errand=before):
+            yield value
+            yield from _more(kind, rest.partition(value)[2])
+            return
+        else:
+            linked, gap = token[0].endswith((":", "：")), gap + 1
+            if gap > _GAP or (token[0].endswith((".", "!", "?")) and gap > 3):
+                return
+
+
+def _value(kind: str, token: str, rest: str, *, linked: bool, near: bool, errand: str) -> str | None:
+    """`token` opens `rest`. `linked`: a colon or "is" stands before it. `near`: the label does."""
+    word = token.strip(_EDGES)
+    if kind != "token" and (number := _DIGITS.match(rest.lstrip(_EDGES.replace("*", "")))):
+        is_year = re.fullmatch(r"(?:19|20)\d\d", number[0])
+        ends = not re.match(r" ?[a-z]", rest.partition(number[0])[2])
+        sure = linked or ((near or (ends and not is_year)) and (len(number[0]) > 3 or ends))
+        if _is_digits(number[0]) and len(number[0]) >= len(word):
+            return number[0] if sure else None
+    if _FITS[kind](word) or (kind == "digits" and linked and word.isupper() and _is_jumble(word)):
+        return word if linked or near or kind in ("word", "key", "token") else None
+    if kind == "key" and linked and re.fullmatch(r"\w{4,6}(?:-\w{4,6})+", word):
+        return word
+    if kind not in ("word", "phrase") or not any(map(str.isalnum, word)) or _HARMLESS.fullmatch(word):
+        return None
+    if token[0] in '"“`' and (linked or near):
+        return word
+    clause = re.match(r"[^.,;!?()]*", rest.lstrip(_EDGES))
+    words = clause[0].split() if clause else []
+    if kind == "phrase" and (linked or near) and len(rest.split()) >= 12 and not _TALK.fullmatch(word):
+        return rest.strip()
+    if not linked or _TALK.fullmatch(word) or (_ERRAND.search(errand) and not _CHANGED.search(errand)):
+        return None
+    ends = (at for at, other in enumerate(words) if _TALK.fullmatch(other) or _HARMLESS.fullmatch(other))
+    return " ".join(words[: next(ends, len(words))]) or None
+
+
+def _more(kind: str, rest: str) -> Iterator[str]:
+    """What follows a value: the rest of a phrase, more codes, or the password after a user's name."""
+    if kind in ("word", "phrase") and (run := re.match(r"(?: [^\s.,;!?()]+){1,11}", rest)):
+        words = run[0].split()
+        ends = (at for at, word in enumerate(words) if _TALK.fullmatch(word) or _HARMLESS.fullmatch(word))
+        if len(phrase := " ".join(words[: next(ends, len(words))])) > 2:
+            yield phrase
+    yield from (word for token in rest.split() if _FITS[kind](word := token.strip(_EDGES)) and len(word) > 3)
+
+
+def _below(kind: str, below: str, *, is_heading: bool) -> Iterator[str]:
+    """The values in a list or table under a label. It ends at the first line that reads as a sentence."""
+    for number, line in enumerate(filter(str.strip, below.split("\n"))):
+        cells = re.sub(r"^\W{0,6}(?:\d\d?[.)] )?", "", line).replace("|", " ").replace(",", " ").split()
+        words = [cell.strip(_EDGES) for cell in cells]
+        plain = all(word.isalpha() for word in words) and not _ERRAND.match(line)
+        if found := [word for word in words if _FITS[kind](word) and len(word) > 3]:
+            if len(words) - len(found) > (3 if is_heading else 1):
+                return
+            yield from found
+        elif is_heading and kind == "phrase" and plain:
+            yield " ".join(words)
+        elif is_heading and kind == "word" and words and not _TALK.fullmatch(words[-1]):
+            if (len(words) == 1 and not number) or re.fullmatch(r"[^:=]{1,30}(?:[:=]| -) ?\S+\s*", line):
+                yield from [words[-1]] * (not _HARMLESS.fullmatch(words[-1]))
+            elif len(words) > 4:
+                return
+        elif len(words) > 4 or (words and not is_heading):
+            return
