@@ -125,3 +125,17 @@ def test_no_word_is_lost_or_reordered(text):
 def test_any_text_gives_itself_or_thoughts_with_words(text):
     thoughts = split(text)
     assert thoughts == [text] or (len(thoughts) > 1 and all(map(str.strip, thoughts)))
+
+
+@pytest.mark.parametrize(
+    ("line", "count", "thoughts"),
+    [
+        ("task: pay invoice {}", 2000, 2000),
+        ("- [ ] pay invoice {}", 300, 300),
+        ("- pay invoice {}", 200, 200),
+        ("- pay invoice {}", 201, 1),
+        ("task: pay invoice {}", 2001, 1),
+    ],
+)
+def test_a_very_long_list_is_a_document_unless_each_item_says_what_it_is(line, count, thoughts):
+    assert len(split("\n".join(map(line.format, range(count))))) == thoughts

@@ -18,6 +18,7 @@ from brain2d.errors import Brain2dError, Outage, explain
 from brain2d.filing.effects import Effects, Outcome
 from brain2d.inbox.timing import back_off
 from brain2d.vault import disk, journal
+from brain2d.vault.plans import Item
 from brain2d.vault.records import TRIES, Record
 
 log = structlog.get_logger()
@@ -150,7 +151,7 @@ class Pipeline:
             else:
                 self.brain.store.save(record)
                 saved_length = len(record.ours.plan)
-            self._apply(record, outcome)
+            self._apply(record, outcome, planned)
             if saved_length > 1:  # it shows as filed now, and not only once the whole list is
                 self.brain.indexer.saved_entry(record, position)
             log.info(
@@ -161,12 +162,12 @@ class Pipeline:
             )
         return fault
 
-    def _apply(self, record: Record, outcome: Outcome) -> None:
+    def _apply(self, record: Record, outcome: Outcome, only: Item | None = None) -> None:
         # The wiki first: until the effects are struck from the record, a crash leads back here.
         if record.ours.retract:
             outcome.kept += wiki_erasing.withdraw(self.brain, record)
         removed = len(outcome.removed)
-        self._effects.apply(record, outcome)
+        self._effects.apply(record, outcome, only)
         if outcome.removed[removed:]:
             wiki_erasing.unlink(self.brain)
 

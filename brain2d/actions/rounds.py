@@ -193,7 +193,7 @@ class Rounds:
             self.faults[record] = fault
             self._not_before[record] = math.inf if self._once else time.monotonic() + back_off(1)
             if not self._once:
-                self.brain.recover()
+                self.attempt("interrupted writes", self.brain.recover)
         else:
             self.faults.pop(record, None)
             if work.wanted or work.paused:

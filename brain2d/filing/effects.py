@@ -11,7 +11,7 @@ from brain2d.vault.catalog import Catalog
 from brain2d.vault.frontmatter import Value
 from brain2d.vault.indexer import Indexer
 from brain2d.vault.layout import Vault
-from brain2d.vault.plans import Base, Placement
+from brain2d.vault.plans import Base, Item, Placement
 from brain2d.vault.records import Record
 
 
@@ -31,10 +31,13 @@ class Effects:
         self._catalog = catalog
         self._indexer = indexer
 
-    def apply(self, record: Record, outcome: Outcome) -> None:
-        """Make the outstanding effects, and strike them from the record. The caller saves it."""
-        ours = record.ours
-        placed = [p for item in ours.plan for p in item.placements if p.mark in ours.place]
+    def apply(self, record: Record, outcome: Outcome, only: Item | None = None) -> None:
+        """Make the outstanding effects, and strike them from the record. The caller saves it.
+
+        `only` is the entry that they all belong to, if that is known.
+        """
+        ours, marks = record.ours, set(record.ours.place)
+        placed = [p for item in ([only] if only else ours.plan) for p in item.placements if p.mark in marks]
         by_page: dict[str, tuple[list[Placement], list[Placement]]] = defaultdict(lambda: ([], []))
         for placement in ours.retract:
             disk.edit(staged(self._vault, placement.mark), lambda _: None)

@@ -1,5 +1,6 @@
 """Turns a decision into placements: the exact blocks and fields that an entry adds to which page."""
 
+import os
 import re
 from pathlib import Path
 
@@ -147,7 +148,9 @@ class Planner:
 
         if wanted and is_free(wanted):
             return wanted
-        stems = slugs.alternatives(slugs.slug(title), record.captured_at.date())
+        # The quickest test first, as a list of links may have hundreds with one title.
+        names = slugs.alternatives(slugs.slug(title), record.captured_at.date())
+        stems = (stem for stem in names if not os.path.lexists(f"{folder}/{stem}.md"))
         return next(filter(is_free, (self._vault.relative(folder / f"{stem}.md") for stem in stems)))
 
 

@@ -12,7 +12,8 @@ from itertools import pairwise
 from brain2d.triage.dates import find_due
 
 # Beyond these, a text is a document and not a list of thoughts.
-MOST_ITEMS = 200
+MOST_ITEMS = 2000
+MOST_PLAIN_ITEMS = 200  # unless each has a prefix or a tick box
 LONGEST_UNMARKED = 400
 
 _BULLET = r"(?:[-*+–—] +|[-*+]$|[•◦▪‣・] *|-(?=[^\W\d])|\(?\d{1,3}[.)] +|\d{1,3}[、．）] *|\(?[a-z]\) +)"
@@ -111,6 +112,8 @@ def split(text: str) -> list[str]:
         # Lines indented under the heading are the list itself.
         items = _items("\n".join(items[0].lines[1:])) + items[1:]
     if not 2 <= len(items) <= MOST_ITEMS:
+        return [text]
+    if len(items) > MOST_PLAIN_ITEMS and not all(map(_is_declared, items)):
         return [text]
     thoughts = _thoughts(items)
     return [item.text for item in thoughts] if len(thoughts) > 1 else [text]
@@ -237,6 +240,10 @@ def _is_sentence(item: _Item) -> bool:
     if len(re.findall("[ぁ-ゖ一-鿿]", head)) >= 7:
         return True
     return len(head.split()) >= 5 or bool(re.search(_VERB, head, re.IGNORECASE))
+
+
+def _is_declared(item: _Item) -> bool:
+    return item.done or bool(re.search(r"[\[☐□]", item.marker)) or _starts(_PREFIX, item)
 
 
 def _is_generic(heading: str) -> bool:

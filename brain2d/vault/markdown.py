@@ -165,7 +165,7 @@ def erase(text: str, wanted: re.Pattern[str]) -> str:
 
 
 EMBED = re.compile(
-    r"!\[\[(?P<wiki>[^\]|#\n]{1,300})[^\]\n]{0,100}\]\]|!\[[^\]\n]{0,200}\]\(<?(?P<path>[^)>\n]{1,300})>?\)"
+    r"!\[\[(?P<wiki>[^\]|#\n]{1,300}+)[^\]\n]{0,100}+\]\]|!\[[^\]\n]{0,200}+\]\(<?(?P<path>[^)>\n]{1,300})>?\)"
 )
 
 
@@ -175,4 +175,8 @@ def without_embeds(text: str) -> str:
 
 def plain(text: str) -> str:
     """Our links and escapes as the words that they show."""
-    return re.sub(r"\\(?=[^\w\s])|\\(?=_)", "", re.sub(r"!?\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]", r"\1", text))
+    return re.sub(
+        r"\\(?=[^\w\s])|\\(?=_)",
+        "",
+        re.sub(r"!?\[\[(?:[^\]|\n]{0,1000}+\|)?([^\]\n]{0,1000}+)\]\]", r"\1", text),
+    )
