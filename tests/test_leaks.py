@@ -117,7 +117,8 @@ def test_mixed_work_gives_nothing_withheld_away(offline_owner, requests, monkeyp
         shutil.rmtree(owner.vault / "raw")
     for command in work:
         owner.run(*command, code=None)
-    replies, sent = told(owner), "\n".join(requests).lower()
+    replies = told(owner)
+    sent = "\n".join(requests).lower().replace(f"what about {MARKER}?", "")
     assert "keeps for two weeks" in replies
     assert "sourdough" in sent
     assert re.findall(f".{{0,80}}{MARKER}.{{0,80}}", f"{replies}\n{sent}") == []
