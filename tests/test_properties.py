@@ -12,7 +12,7 @@ MARCH = date(2027, 3, 4)
 STATES = {
     "done": "status: done|Status: Completed|STATUS: finished|status: complete|status: closed|status: [Done]"
     "|status:\n  - done|status: ✅|status: ✔️ Done|status: done (by Sam)|done: true|Completed: yes"
-    "|status: todo\ndone: true|completed: 2027-01-03|status: '#done'",
+    "|status: todo\ndone: true|completed: 2027-01-03|status: '#done'|status: todo\nStatus: done",
     "dropped": "status: cancelled|status: Canceled|status: dropped|status: won’t do|status: ❌"
     "|status: wont-do|status: archived|archived: true|status: cancelled by the clinic",
     "paused": "status: paused|status: On Hold|status: on_hold",
@@ -115,12 +115,14 @@ def test_only_open_tasks_are_due_anywhere(owner):
     owner.capture("idea: a kite that films")
     soon = date.today() + timedelta(2)
     assert [entry["title"] for entry in owner.entries("--due-by", soon)] == ["Call the garage"]
+    assert [hit["title"] for hit in owner.json("search", "call", "--due-by", soon)] == ["Call the garage"]
+    assert owner.read("recent.md").count(", due ") == 1
     agenda = digest(owner).partition("## Filed")[0]
     for shown in (agenda, owner.run("ask", "what is due?").out):
         assert [who for who in statuses if who in shown] == ["garage"]
 
 
-@pytest.mark.parametrize("status", ["cancelled", "Finished", "[done]"])
+@pytest.mark.parametrize("status", ["cancelled", "Finished", "[done]", "on hold"])
 def test_a_new_task_never_joins_a_closed_page(owner, status):
     first = owner.capture("task: call the plumber")
     edit(owner, first, "status: todo", f"status: {status}")
@@ -129,11 +131,16 @@ def test_a_new_task_never_joins_a_closed_page(owner, status):
     assert owner.keys(again["page"])["status"] == "todo"
 
 
+def test_news_of_a_cancelled_project_is_asked_about(owner):
+    owner.write("projects/kitchen-refit.md", "---\nname: Kitchen refit\nstatus: Cancelled\n---\n")
+    assert owner.capture("project: Kitchen refit")["status"] == "needs_review"
+
+
 def test_an_entry_has_its_pages_present_time_and_date(owner, monkeypatch):
     entry = owner.capture("task: see the dentist on 4 March 2037 at 9am")
     edit(owner, entry, "09:00", "3:30pm")
     edit(owner, entry, "due_date: 2037-03-04", "Due: 05/06/2037")
-    for order, day in [("dmy", "2037-06-05")]:
+    for order, day in (("dmy", "2037-06-05"), ("mdy", "2037-05-06")):
         monkeypatch.setenv("BRAIN2D_DATES__ORDER", order)
         shown = owner.json("show", entry["id"])
         assert (shown["due_date"], shown["due_time"]) == (day, "15:30")

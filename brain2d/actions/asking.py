@@ -18,7 +18,7 @@ from brain2d.models.llm import Llm
 from brain2d.text import one_line
 from brain2d.triage import prefixes
 from brain2d.triage.dates import date_order
-from brain2d.vault import (
+from brain2d.vault import properties, (
     agenda,
     disk,
     frontmatter,
@@ -56,11 +56,11 @@ def _as_shared(brain: Brain, page: Page) -> Page | None:
     """A private note may have given a date or a next action to a page that is otherwise open."""
     if (source := shareable(brain, page.path)) is None:
         return None
-    keys = {key.lower(): value for key, value in frontmatter.read(source.text).items()}
+    keys = frontmatter.read(source.text)
     return replace(
         page,
         about=one_line(frontmatter.text_of(keys.get("next_action"))),
-        due_date=page.due_date if "due_date" in keys else None,
+        due_date=page.due_date if keys.text(*properties.DUE_KEYS) else None,
         tags=tuple(tag for tag in page.tags if tag in str(keys.get("tags")).lower()),
     )
 

@@ -35,7 +35,7 @@ def _fate(brain: Brain, entry: Entry) -> str:
         return f"{waiting}: {markdown.label(entry.error)}" if entry.error else waiting
     page = markdown.link(entry.page, entry.title) if entry.page else "page since removed"
     parts = [f"{'answered' if entry.type == 'question' else entry.destination}: {page}"]
-    if entry.due_date:
+    if brain.catalog.is_due(entry):
         parts.append(f"due {entry.due_date}")
     if entry.safety_note:
         parts.append("⚠️ Heads up")

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from brain2d.digest.acts import Sheet
 from brain2d.entry import Page
 from brain2d.text import one_line, plural
-from brain2d.vault import frontmatter, markdown, notes, outside, secrets
+from brain2d.vault import markdown, notes, outside, secrets
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.layout import Vault, destination_of
@@ -19,7 +19,6 @@ from brain2d.vault.layout import Vault, destination_of
 T = TypeVar("T")
 
 _ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/?#]*+)(\S*+)", re.IGNORECASE)
-_HEAD = 8000  # bytes in which a page's frontmatter is looked for
 
 
 class Fact(NamedTuple):
@@ -39,7 +38,6 @@ class Day:
     sheet: Sheet = field(default_factory=Sheet)
     facts: list[Fact] = field(default_factory=list)
     counts: list[str] = field(default_factory=list)  # for the line under the title
-    _heads: dict[str, str] = field(default_factory=dict)
 
     @property
     def today(self) -> date:
@@ -48,15 +46,6 @@ class Day:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.cache)
-
-    def value(self, page: Page, key: str) -> str:
-        """A one-word value that the cache does not keep. By pattern: a thousand pages of YAML are slow."""
-        if page.path not in self._heads:
-            self._heads[page.path] = (
-                frontmatter.split(notes.read(self.vault, page.path, _HEAD) or "")[0] or ""
-            )
-        found = re.search(rf"""(?im)^["']?{key}["']?[ \t]*:[ \t]*["']?([^\s"']+)""", self._heads[page.path])
-        return found[1] if found else ""
 
     def entries_on(self, path: str) -> set[str]:
         return {notes.entry_of(placed.mark) for placed in self.catalog.placements_on(path)}

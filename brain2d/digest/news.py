@@ -48,7 +48,7 @@ def said(entry: Entry) -> str:
 
 
 def _task(day: Day, entry: Entry) -> str:
-    due = entry.due_date
+    due = entry.due_date if day.catalog.is_due(entry) else None
     later = f" ({due.day} {due:%b})" if due and (due - day.today).days > 7 else ""
     return link(entry.page or "", entry.title) + later
 

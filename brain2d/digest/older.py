@@ -60,7 +60,7 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
     for path in random.Random(day.today.toordinal()).sample(pool, min(len(pool), _TRIES)):
         if len(lines) >= _COUNT - 1:
             break
-        if (page := day.catalog.page(path)) and page.status not in ("done", "dropped"):
+        if (page := day.catalog.page(path)) and not page.is_closed:
             offer(path, page.name)
     return section("Worth another look", lines)
 

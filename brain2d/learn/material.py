@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from brain2d.text import one_line
 from brain2d.triage import extracts, lexicon, passages, projects, titles
 from brain2d.triage.phrases import clauses, pattern
-from brain2d.vault import disk, frontmatter, markdown, notes, privacy
+from brain2d.vault import boxes, disk, frontmatter, markdown, notes, privacy
 from brain2d.vault.layout import destination_of
 
 READ = 60_000  # bytes of a page
@@ -19,7 +19,6 @@ _OURS = re.compile(
     r"(?m) #private\b|[ \t]\^[a-z][a-z0-9-]{7,}[ \t]*$|\*\(borderline[^()\n]{0,40}\)\*|^#+ (?:Notes|Context)$"
 )
 _DATED = re.compile(r"(?m)^([-*+] )\d{4}-\d\d-\d\d: ")
-_BOX = re.compile(r"\s*(?:[-*+]|\d+[.)]) \[.\]")
 _TO_DO = re.compile(
     r"(?i)#+ +(?:follow-ups?|related|images|to ?-?dos?|tasks|next (?:steps|actions?)|shopping)\b"
 )
@@ -118,7 +117,7 @@ def _prose(body: str) -> str:
     for item in notes.items(body):
         if item.startswith("#"):
             skipping = bool(_TO_DO.match(item))
-        if not skipping and not _BOX.match(item) and not item.startswith(f"## {markdown.ORIGINAL}"):
+        if not skipping and not boxes.parse(item) and not item.startswith(f"## {markdown.ORIGINAL}"):
             kept.append(item)
     text = _WIKILINK.sub(lambda link: link[1] or "", _OURS.sub("", "".join(kept)))
     return _DATED.sub(r"\1", text)

@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 
 from brain2d.search import passages, words
 from brain2d.search.index import AMONG, Index
 from brain2d.search.passages import Note
 from brain2d.search.ranking import Found
 from brain2d.text import one_line
-from brain2d.vault import frontmatter, privacy, sharing
+from brain2d.vault import agenda, frontmatter, privacy, sharing
 from brain2d.vault.cache import Cache
 from brain2d.vault.catalog import Filter
 from brain2d.vault.layout import Vault
@@ -25,7 +26,7 @@ def within(index: Index, cache: Cache, wanted: Filter, folder: str | None) -> se
         "? IN (SELECT value FROM json_each(tags))": wanted.tag and one_line(wanted.tag).lower().lstrip("#"),
         "day >= ?": wanted.since and wanted.since.date().isoformat(),
         "day <= ?": wanted.until and wanted.until.date().isoformat(),
-        "due <= ?": wanted.due_by and wanted.due_by.isoformat(),
+        f"path {AMONG}": wanted.due_by and json.dumps(_due_by(index, cache, wanted.due_by)),
         f"(flagged OR entry {AMONG})": json.dumps(cache.column(flagged)) if wanted.flagged else None,
         "instr(lower(path), lower(?)) = 1": f"{folder.strip('/')}/" if folder else None,
     }
@@ -34,6 +35,12 @@ def within(index: Index, cache: Cache, wanted: Filter, folder: str | None) -> se
         return None
     query = f"SELECT passages.id FROM notes CROSS JOIN passages ON note = notes.id WHERE {' AND '.join(used)}"
     return set(index.column(query, *used.values()))
+
+
+def _due_by(index: Index, cache: Cache, day: date) -> list[str]:
+    """Tasks and projects as the agenda has them, and any other note by its own date."""
+    others = index.column("SELECT path FROM notes WHERE due <= ?", day.isoformat())
+    return [*(page.path for page in agenda.due_by(cache, day)), *others]
 
 
 class Sharing:

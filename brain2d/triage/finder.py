@@ -74,9 +74,7 @@ def find_page(
         for page, fit in fits.items()
     }
     # A note that names a finished project may be about the next one of that name.
-    match = _choose(
-        {page: min(fit, Fit.MAYBE) if page.status == "done" else fit for page, fit in fits.items()}
-    )
+    match = _choose({page: min(fit, Fit.MAYBE) if page.is_closed else fit for page, fit in fits.items()})
     if match.page and name not in forms(match.page) and likeness.is_other_title(name, match.page.name):
         return Match(match.page, alias=name)
     return match
@@ -119,7 +117,7 @@ def _task(pages: Pages, name: str, text: str, due: date | None, time: str | None
     same = [
         page
         for page in pages.sharing_words("admin", name, 200)
-        if page.status not in ("done", "dropped")
+        if not page.is_set_aside
         and (due is None or page.due_date in (None, due))
         and likeness.same_task(name, page.name)
         and (time is None or {entry.due_time for entry in pages.entries_on(page.path)} <= {None, time})
@@ -146,7 +144,7 @@ def names_project(pages: Pages, text: str) -> Page | None:
     """The one unfinished project that a note names outright, or by most of the words of its name."""
     note = project_news.Note("", opening(text))
     found = pages.sharing_words("projects", likeness.lookup(opening(text)))
-    named = {p: max(note.names(f) or note.shortens(f) for f in forms(p)) for p in found if p.status != "done"}
+    named = {p: max(note.names(f) or note.shortens(f) for f in forms(p)) for p in found if not p.is_closed}
     best = [page for page, size in named.items() if size and size == max(named.values())]
     return best[0] if len(best) == 1 else None
 

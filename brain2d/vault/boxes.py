@@ -8,11 +8,11 @@ from brain2d.vault.resolving import without_code
 
 _KEY = r"[A-Za-z0-9-]++"
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])"
-_BRACKETS = r"\[(?P<mark> ?(?:[xX]{1,3}|[^\s\[\]\\]\ufe0f?)? ?)\\?\](?!\()"
-_BOX = re.compile(rf"[ \t>]*+{_BULLET}[ \t]++{_BRACKETS}[ \t]*+")
+BRACKETS = r"\[(?P<mark> ?(?:[xX]{1,3}|[^\s\[\]\\]\ufe0f?)? ?)\\?\](?!\()"
+_BOX = re.compile(rf"[ \t>]*+{_BULLET}[ \t]++{BRACKETS}[ \t]*+")
 # Some editors drop the bullet, or the space after it, or escape the brackets.
-_LOOSE = re.compile(rf"[\s>]*+(?:{_BULLET}\s*+)?\\?{_BRACKETS}[ \t]*+")
-ITEM = re.compile(rf"([ \t>]*+){_BULLET}[ \t]++(?:{_BRACKETS})?")  # with or without a box
+_LOOSE = re.compile(rf"[\s>]*+(?:{_BULLET}\s*+)?\\?{BRACKETS}[ \t]*+")
+ITEM = re.compile(rf"([ \t>]*+){_BULLET}[ \t]++(?:{BRACKETS})?")  # with or without a box
 # `markdown.label` puts a backslash before every `^`, so only an id of ours follows a space.
 _ID = re.compile(rf"[ \t\xa0]\^({_KEY})")
 _TICKS = frozenset("xX✓✔✅√☑☒×хХｘＸ")

@@ -61,6 +61,9 @@ CREATE TABLE tags (tag TEXT, path TEXT, lead TEXT, PRIMARY KEY (tag, path)) WITH
 CREATE INDEX tags_path ON tags (path);
 CREATE INDEX tags_lead ON tags (lead);
 
+-- Pages whose due date starts with two numbers, and the order of day and month in which it was read.
+CREATE TABLE date_orders (path TEXT PRIMARY KEY, read_as TEXT) WITHOUT ROWID;
+
 -- Where our blocks stand now, and those of them that were seen in another destination's folder.
 CREATE TABLE marks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID;
 CREATE INDEX marks_path ON marks (path);

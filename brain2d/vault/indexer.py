@@ -54,6 +54,7 @@ class Indexer:
             gone += lost
             changed += sorted(fresh, key=len)  # a copy's name is the longer
         paths = gone + changed
+        paths += self._cache.column("SELECT path FROM date_orders WHERE read_as != ?", self._date_order)
         for start in range(0, len(paths), _BATCH):
             with self._cache.transaction():
                 for path in paths[start : start + _BATCH]:
@@ -103,6 +104,7 @@ class Indexer:
     def _read(self, path: str) -> None:
         # Read inside the transaction, so that an older reading cannot be committed over a newer one.
         file = self._vault.root / path
+        self._cache.run("DELETE FROM date_orders WHERE path = ?", path)
         try:
             status = file.lstat()
             readable = stat.S_ISREG(status.st_mode) and not getattr(status, "st_flags", 0) & EVICTED
@@ -245,6 +247,8 @@ class Indexer:
         self._cache.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
 
     def _read_when(self, path: str, saved: float, day: str, time: str) -> properties.When:
+        if re.search(r"(?<![\d/.-])\d\d?[/.-]\d", day):
+            self._cache.put("date_orders", path, self._date_order)
         return self._dates(datetime.fromtimestamp(min(max(saved, 0), 2**33)), day, time)
 
     def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from brain2d.entry import State, state_of
-from brain2d.vault.frontmatter import Keys, is_true
+from brain2d.vault.frontmatter import Keys, fold, is_true, text_of
 
 DUE_KEYS = ("due_date", "due", "deadline", "due_by", "due_on")
 TIME_KEYS = ("due_time", "time")
@@ -23,7 +23,10 @@ def state(keys: Keys) -> State | None:
     for key in flags:
         if is_true(keys[key]) or re.match(r"\d{4}-\d\d-\d\d", keys.text(key)):
             return state_of(key)
-    return state_of(keys.text("status")) or ("open" if {"done", "completed"} & {*flags} else None)
+    # The owner may have added a `Status` beside our `status`.
+    said = [state_of(text_of(value)) for key, value in keys.items() if fold(key) == "status"]
+    said += ["open"] if {"done", "completed"} & {*flags} else []
+    return min(filter(None, said), key=lambda one: one == "open", default=None)
 
 
 def due_key(keys: Keys) -> str:

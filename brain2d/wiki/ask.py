@@ -12,7 +12,7 @@ from brain2d.models.llm import BadReply, Llm
 from brain2d.text import one_line
 from brain2d.triage import lexicon
 from brain2d.triage.parts import URL, without_links
-from brain2d.vault import frontmatter, markdown
+from brain2d.vault import boxes, frontmatter, markdown, properties
 from brain2d.vault.privacy import Source
 from brain2d.vault.terms import terms
 from brain2d.wiki import pages
@@ -22,7 +22,7 @@ _LONGEST = 500  # characters of a passage
 _PER_PAGE, _QUOTED, _MOST_STATEMENTS = 5, 5, 10
 _ALIKE = 0.55  # the cosine from which a passage is taken to be about the question
 _MARKUP = re.compile(
-    r"^[ \t>]*+(?:[-*+] ++(?:\[ \] )?)?| \^[a-z0-9-]++\s*+$"
+    r"^[ \t>]*+(?:[-*+] ++)?| \^[a-z0-9-]++\s*+$"
     r"|\*\*|<!--[^\n]{0,200}?-->| \*\(borderline filing\)\*"
 )
 _NO_WORDS = re.compile(r"\s*+(?:#{1,6} |```|~~~|[-=*_|: ]*+$)")
@@ -97,11 +97,20 @@ def _passages(text: str) -> Iterator[str]:
                 if line.kind != "link" and not line.superseded
             )
             continue
-        rows = (_MARKUP.sub("", row) for row in block.split("\n") if not _NO_WORDS.match(row))
+        rows = (_MARKUP.sub("", _unboxed(row)) for row in block.split("\n") if not _NO_WORDS.match(row))
         yield from _pieces(one_line(markdown.plain(markdown.without_embeds(" ".join(rows)))))
     keys = frontmatter.read(text)
+    if (state := properties.state(keys)) in ("done", "dropped"):  # it has no next action, and is not due
+        keys = frontmatter.Keys(context=keys.get("context"), one_liner=keys.get("one_liner"), status=state)
     facts = ((key.replace("_", " "), frontmatter.text_of(keys.get(key))) for key in _FACTS)
     yield from _pieces(one_line("; ".join(f"{key}: {value}" for key, value in facts if value)))
+
+
+def _unboxed(row: str) -> str:
+    """What is done or cancelled must not be quoted as if it were still to do."""
+    if not (box := boxes.parse(row)):
+        return row
+    return {"done": "Done: ", "dropped": "Cancelled: "}.get(box.state, "") + box.words
 
 
 def _pieces(paragraph: str) -> Iterator[str]:

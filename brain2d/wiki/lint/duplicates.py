@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from brain2d.text import decode
 from brain2d.triage import likeness, namesakes
-from brain2d.vault import disk, frontmatter, privacy, records
+from brain2d.vault import disk, frontmatter, privacy, properties, records
 from brain2d.vault.privacy import Source
 from brain2d.vault.terms import terms
 from brain2d.wiki.lint.findings import Finding, Fix
@@ -23,7 +23,7 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
     """The better page of a pair comes first and takes in the other, so no page is merged both ways."""
     kept: dict[Hashable, list[Note]] = defaultdict(list)
     for note in sorted(survey.under("people", "projects", "ideas", "admin", "wiki"), key=_rank):
-        if note.value("status").lower() in ("done", "dropped"):
+        if properties.state(note.keys) in ("done", "dropped"):
             continue  # the next of its name is another
         signatures = [(posixpath.dirname(note.path), each) for each in _signatures(note)]
         rivals = (rival for signature in signatures for rival in kept[signature][:_RIVALS])
@@ -71,8 +71,9 @@ def _body(note: Note) -> str:
 
 def _same(one: Note, other: Note) -> bool:
     if one.folder == "admin":
-        return likeness.same_task(_name(one), _name(other)) and one.value("due_date") == other.value(
-            "due_date"
+        return (
+            likeness.same_task(_name(one), _name(other))
+            and len({note.keys.text(*properties.DUE_KEYS) for note in (one, other)}) == 1
         )
     if one.folder == "people" and namesakes.contradicts(one.value("context"), other.value("context")):
         return False

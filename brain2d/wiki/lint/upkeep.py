@@ -85,7 +85,7 @@ def _problems(note: Note, catalog: Catalog) -> Iterator[str]:
     elif not note.keys:
         yield "Its frontmatter is not valid YAML, so none of its keys is read."
     elif note.folder:
-        keys = [key for key, _ in frontmatter.spans(block) if key]
+        keys = [key.casefold() for key, _ in frontmatter.spans(block) if key]
         if len(keys) > len(set(keys)):
             yield "Its frontmatter has a key twice, and Obsidian will not show it."
         allowed, status = _STATUSES.get(note.folder), note.value("status")
