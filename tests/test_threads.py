@@ -175,6 +175,12 @@ a Jo is moving to Leeds, her birthday is in May
 a Dr Patel is my GP
 ? Dr Patel the dentist is retiring
 
+a Marcus is my new manager
+a My boss Marcus hates long meetings
+
+a Sofia from yoga is a pastry chef
+a Sofia, the pastry chef, gave me a recipe
+
 a Robert Lang is restoring a Land Rover
 ? Bob has a cold
 a Bob got the Land Rover running

@@ -61,8 +61,8 @@ def parse(name: str) -> Name:
     return Name(title, (_usual(keys[0]),) if len(keys) == 1 else tuple(keys))
 
 
-def _usual(key: str) -> str:
-    return next((row[0] for row in rows("same")["family"] if key in row), key)
+def _usual(key: str, kind: str = "family") -> str:
+    return next((row[0] for row in rows("same")[kind] if key in row), key)
 
 
 def other_forms(name: Name) -> list[str]:
@@ -167,7 +167,7 @@ def clues(description: str) -> set[str]:
     """The words of "my neighbour" or "from accounting" that tell one Sarah from another."""
     words = split(description[:300])
     small = fillers(words) | {"new", "old", "met", "works"} | listed("kin", "someone")
-    return {stem(word.key).replace("our", "or") for word in words if word.key not in small}
+    return {stem(_usual(w.key, "role")).replace("our", "or") for w in words if w.key not in small}
 
 
 def circles(description: str) -> set[str]:

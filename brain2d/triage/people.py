@@ -1,5 +1,6 @@
 """Which of the people who could bear a name a note is about. A first name alone proves nothing new."""
 
+import re
 from collections.abc import Callable
 
 from brain2d.entry import Page
@@ -11,6 +12,7 @@ from brain2d.vault.terms import terms
 # "Sarah from work" is any Sarah of that circle, and "team" is shared by all who are in one.
 _AT_WORK = namesakes.clues("work office colleague coworker co-worker")
 _GENERAL = _AT_WORK | namesakes.clues("team department dept group club company")
+_IS_A = re.compile(r"[\w ]{,60}? is an? (\w+(?: \w+)?)")  # no possessive, which would bring in someone else
 
 
 class Mention:
@@ -72,7 +74,9 @@ class Mention:
         said = namesakes.clues(proper) or said - _GENERAL
         if said & namesakes.clues(known):
             return True
-        earlier = (roles.context(form, note) for note in self._notes_on(page) for form in forms(page))
+        notes = self._notes_on(page)
+        earlier = [roles.context(form, note) for note in notes for form in forms(page)]
+        earlier += (match[1] for match in map(_IS_A.match, notes) if match)
         return any(said & namesakes.clues(each) for each in earlier if each)
 
     def _goes_on(self, page: Page) -> bool:

@@ -39,7 +39,7 @@ def find(text: str, name: set[str], title: set[str]) -> Qualifiers:
         after = key_after(words, end - 1)
         others |= labels_in([key(after)]) & title
         if not any(is_past(word.key) for word in words[:start]):  # in "took the car to Halfords" it is news
-            others |= _complement(words, end)
+            others |= _complement(words, end, alone=end - start == 1)
         beside = key_before(words, start), key_after(words, end) if after == "for" else ""
         periods |= labels_in([key(each) for each in beside if each in listed("grammar", "time")])
     others -= keys_of("topics", "stage", "part", "hollow")
@@ -84,8 +84,8 @@ def _modifiers(words: Sequence[Word], start: int) -> Iterator[Word]:
             return
 
 
-def _complement(words: Sequence[Word], at: int) -> set[str]:
-    """The "Leeds" of "for the Leeds flat", or the "Mum" of "at Mum's"."""
+def _complement(words: Sequence[Word], at: int, *, alone: bool) -> set[str]:
+    """The "Leeds" of "for the Leeds flat", or after one word `alone`, the "house" of "sale of the house"."""
     link = key_after(words, at - 1)
     at += 1 + (key_after(words, at) in DETERMINERS)
     if link not in ("for", "at", "in", "of", "to") or at >= len(words):
@@ -95,4 +95,4 @@ def _complement(words: Sequence[Word], at: int) -> set[str]:
         return set()
     person = word.key in listed("names", "female", "male", "either", "family name")
     named = (link == "for" or word.possessive) if person else word.capital or word.key[:2] == "20"
-    return {key(word.key)} if named or link == "of" else set()
+    return {key(word.key)} if named or (alone and link == "of") else set()

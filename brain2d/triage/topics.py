@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from brain2d.triage import cjk, names
+from brain2d.triage import cjk, names, slips
 from brain2d.triage.lexicon import (
     URL,
     Word,
@@ -141,29 +141,6 @@ def _is_surname(words: Sequence[Word], at: int) -> bool:
     return before.key in titles() | listed("names", "female", "male", "either", "also a word")
 
 
-@cache
-def _spellings() -> tuple[frozenset[str], frozenset[str]]:
-    """The words that we know, and the longer ones with any one letter left out."""
-    known = frozenset(_signs()).union(*map(listed, ("common", "verbs", "kin", "projects", "same", "topics")))
-    return known, frozenset(short for word in known if len(word) > 5 for short in _less_a_letter(word))
-
-
-def _less_a_letter(word: str) -> set[str]:
-    return {word[:at] + word[at + 1 :] for at in range(1, len(word) - 1)}
-
-
-def _is_typo(key: str) -> bool:
-    """An unknown word that is a known one but for an inner letter: "dentsit", "insurnce", "acountant"."""
-    known, shortened = _spellings()
-    if not 4 < len(key) < 20 or key in known or _singular(key) in known or base_verb(key):
-        return False
-    swapped = {key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1)}
-    if key in shortened or swapped & known:
-        return True
-    shorter = _less_a_letter(key)
-    return bool(len(key) > 6 and shorter & known) or bool(len(key) > 7 and shorter & shortened)
-
-
 def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
     """The text's own nouns, each with a weight."""
     code = language(words)
@@ -177,7 +154,13 @@ def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
         key = word.key
         if key in small or key in _unwanted() or len(key) < 3 or key[0].isdigit() or has_cjk(key):
             continue
-        slip = code == "en" and counts[key] == 1 and (word.opens or not word.capital) and _is_typo(key)
+        slip = (
+            code == "en"
+            and counts[key] == 1
+            and (word.opens or not word.capital)
+            and _singular(key) not in _signs()
+            and slips.is_misspelt(key)
+        )
         if slip or key in surnames:
             continue
         if noun := _nouniness(words, at, code):
