@@ -18,7 +18,7 @@ from brain2d.models.llm import Llm
 from brain2d.text import one_line
 from brain2d.triage import prefixes
 from brain2d.triage.dates import date_order
-from brain2d.vault import properties, (
+from brain2d.vault import (
     agenda,
     disk,
     frontmatter,
@@ -26,6 +26,7 @@ from brain2d.vault import properties, (
     markdown,
     notes,
     privacy,
+    properties,
     sharing,
     slugs,
     starter,
