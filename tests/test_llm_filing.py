@@ -58,6 +58,13 @@ def test_a_reply_is_not_trusted(owner, llm):
     assert owner.files("people") == owner.files("admin") == []
 
 
+def test_a_shortened_title_does_not_join_another_page(owner, llm):
+    llm.script(filing("admin", 0.9, name="Call Dan"))
+    first, second = owner.capture("task: call Dan"), owner.capture("call Dan about the rota")
+    assert llm.requests
+    assert (first["title"], second["title"]) == ("Call Dan", "Call Dan about the rota")
+
+
 def test_corrections_make_no_call(owner, llm):
     llm.script(filing("ideas", 0.1))
     entry = owner.capture(UNSURE)

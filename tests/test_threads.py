@@ -317,7 +317,7 @@ b Sales dashboard for the team needs a spec
 
 a Working on the grant proposal for the arts council
 a Grant proposal budget section is drafted
-? Submitted the arts council grant
+a Submitted the arts council grant
 
 a Onboarding revamp: interview five new hires
 a Finished the interviews for the onboarding redesign
@@ -444,6 +444,10 @@ b Kitchen renovation for the Leeds flat: get quotes
 a Kitchen renovation: get three quotes
 a Met the builder about the kitchen renovation at Wickes
 a this week's kitchen renovation job is the floor
+
+a House hunt: viewing three places in Leeds
+a House hunt in Leeds is slow
+? House hunt in York is slow
 
 a Paint the bedroom
 ? Paint the spare bedroom

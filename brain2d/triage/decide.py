@@ -114,11 +114,14 @@ class Triage:
         return replace(decision, page=match.page, alias=match.alias)
 
     def _advised(self, ours: Details, proposal: "Proposal", text: str) -> Details:
-        """The LLM's wording, unless ours finds a page: it does not know what the pages are called."""
-        match = finder.find_page(self._pages, proposal.destination, ours.name, text)
+        """The LLM's name is only for a new page: it may have left out the word that tells two apart."""
+        matches = (
+            finder.find_page(self._pages, proposal.destination, n, text) for n in (ours.name, proposal.name)
+        )
+        known = ours.name and any(match.page or match.rivals for match in matches)
         return replace(
             ours,
-            name=ours.name if match.page or match.rivals else proposal.name or ours.name,
+            name=ours.name if known else proposal.name or ours.name,
             context=proposal.context or ours.context,
             follow_up=proposal.follow_up or ours.follow_up,
             one_liner=proposal.one_liner or ours.one_liner,

@@ -70,8 +70,7 @@ def find_page(
     note = project_news.Note(name, text)
     fits = dict.fromkeys(same, Fit.YES) or _project_fits(found, note)
     fits = {
-        page: fit and min(fit, note.same_one(forms(page), _notes_on(pages, page)))
-        for page, fit in fits.items()
+        page: fit and note.in_light_of(fit, forms(page), _notes_on(pages, page)) for page, fit in fits.items()
     }
     # A note that names a finished project may be about the next one of that name.
     match = _choose({page: min(fit, Fit.MAYBE) if page.is_closed else fit for page, fit in fits.items()})

@@ -142,10 +142,23 @@ class Note:
         grade = self._partial_fit(form)
         return Grade(min(grade.fit, self._room_for_another(shared)), grade.strength)
 
-    def same_one(self, forms: Sequence[str], earlier: Sequence[str]) -> Fit:
+    def in_light_of(self, fit: Fit, forms: Sequence[str], earlier: Sequence[str]) -> Fit:
+        """How a page fits whose names fit so well, given the notes that it has."""
+        known = {each for text in (*forms, *earlier) for each in content_of(text)}
+        name = set(subject_of(forms[0]))
+        # "House hunt in Leeds" is the house hunt whose notes speak of Leeds.
+        if (
+            self.title - name
+            and self.title & name - _work()
+            and self.title <= known
+            and not self._begins_work(self.title)
+        ):
+            fit = Fit.YES
+        return min(fit, self._same_one(forms, earlier, known))
+
+    def _same_one(self, forms: Sequence[str], earlier: Sequence[str], known: set[str]) -> Fit:
         """The best fit for a page, as far as both say which one they mean: Mum's kitchen is not Dad's."""
         name = set(subject_of(forms[0]))
-        known = {each for text in (*forms, *earlier) for each in content_of(text)}
         verbs = keys_of("projects", "kept verb")
         if (name ^ self.title) <= verbs and name & verbs - self.keys and self.title & verbs - known:
             return Fit.NO  # "Sell the piano" and "Learn piano"

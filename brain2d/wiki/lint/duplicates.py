@@ -71,10 +71,8 @@ def _body(note: Note) -> str:
 
 def _same(one: Note, other: Note) -> bool:
     if one.folder == "admin":
-        return (
-            likeness.same_task(_name(one), _name(other))
-            and len({note.keys.text(*properties.DUE_KEYS) for note in (one, other)}) == 1
-        )
+        moments = {(note.keys.text(*properties.DUE_KEYS), note.value("due_time")) for note in (one, other)}
+        return likeness.same_task(_name(one), _name(other)) and len(moments) == 1
     if one.folder == "people" and namesakes.contradicts(one.value("context"), other.value("context")):
         return False
     # Two pages may share an alias, as two Sarahs do. One has to go by the other's name.
