@@ -11,6 +11,11 @@ from datetime import datetime, timedelta
 import pytest
 from owner import until
 
+from brain2d import config
+from brain2d.actions.brain import Brain
+from brain2d.actions.intake import Intake
+from brain2d.inbox import drops
+
 QUICK = {"inbox__linger": 0.3, "inbox__quiet": 0.5, "inbox__rescan": 0.3}
 
 
@@ -97,6 +102,42 @@ def test_a_save_that_keeps_the_size_and_time_is_not_missed(owner):
     filed(owner, 1)
     owner.drop("task: pay bill 2", at="2026-03-02T09:00")
     assert sorted(filed(owner, 2)) == ["task: pay bill 1", "task: pay bill 2"]
+
+
+def test_a_note_that_is_overwritten_before_it_has_settled_is_kept(owner):
+    brain = Brain.open(config.load())
+    intake = Intake(brain, lambda: None)
+    thoughts = ["task: pay the rent", "task: book the dentist"]
+    for words in ("task: pay", *thoughts):
+        owner.drop(words)
+        intake.step(lambda: True)
+    until(lambda: intake.step(lambda: True) and not intake.left_behind())
+    assert sorted(entry["raw_note"] for entry in owner.entries()) == sorted(thoughts)
+
+
+@pytest.mark.parametrize(
+    ("second", "kept"), [(b"\0one two", [b"\0one two"]), (b"\0two", [b"\0one", b"\0two"])]
+)
+def test_a_file_whose_writer_paused_is_one_capture_but_a_namesake_is_another(owner, second, kept):
+    owner.drop(b"b0VIM 9.1".ljust(24, b"\0") + os.getpid().to_bytes(4, "little"), ".a.bin.swp")  # it lingers
+    for content in (b"\0one", second):
+        owner.drop(content, "a.bin")
+        owner.once()
+    assert sorted((owner.vault / path).read_bytes() for path in owner.files("assets")) == kept
+    assert len(owner.entries("--status", "filed")) == len(owner.files("library")) == len(kept)
+
+
+def test_the_tries_of_an_unreadable_drop_are_counted_across_starts(owner, monkeypatch):
+    owner.drop("task: pay the rent")
+    with monkeypatch.context() as broken:
+        broken.setattr(drops, "read", lambda *_: 1 / 0)
+        for _ in range(5):
+            owner.once(code=1)
+    owner.once(code=1)
+    assert [problem["status"] for problem in owner.json("status")["problems"]] == ["failed"]
+    owner.run("retry")
+    owner.once()
+    assert filed(owner, 1) == ["task: pay the rent"]
 
 
 def test_drops_are_found_without_any_event(owner, home):

@@ -1,11 +1,12 @@
 """Looks after the files in the inbox: records each when it is whole, and removes it when it has lingered."""
 
+import itertools
 import math
-import os
 import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +15,11 @@ import structlog
 from brain2d.actions import recording
 from brain2d.actions.brain import Brain
 from brain2d.errors import Brain2dError, Outage, Refused, explain
-from brain2d.inbox import drops, errands, names, scan, timing
+from brain2d.inbox import drops, errands, scan, timing
+from brain2d.inbox.folders import Folders
 from brain2d.inbox.timing import Watch
 from brain2d.text import printable
-from brain2d.vault import disk, records
+from brain2d.vault import disk, embeds, records
 from brain2d.vault.troubles import Kind, Trouble
 
 log = structlog.get_logger()
@@ -27,6 +29,8 @@ _HEAD_START = 0.3  # how long filing waits for a note that is being read, to kee
 _MOST_COPIES = 4
 _SLOW_DISK = 5e6  # bytes a second
 _POLL = 0.5
+_QUICK_NOTE = 2**16  # bytes
+_JUST_SAVED = 10**9  # nanoseconds
 
 
 class Intake:
@@ -39,6 +43,9 @@ class Intake:
         self._watches: dict[str, Watch] = {}
         self._missing: dict[str, float] = {}  # lingering records whose drop is not there, and since when
         self.troubles: dict[str, Trouble] = {}  # as `status` has been told them
+        self._roots = (brain.vault.inbox, *settings.also)
+        self._folders = Folders(brain.cache, self._roots, max(settings.linger, 1))
+        self._inherited = {trouble.path: trouble for trouble in brain.troubles.all()}
 
     @property
     def files(self) -> int:
@@ -79,7 +86,7 @@ class Intake:
     def held_back(self) -> dict[str, float]:
         """Records that are not to be filed before a time: still being written, or an attachment is."""
         arriving = {
-            os.path.basename(path)
+            embeds.name_of(path)
             for path, watch in self._watches.items()
             if not (watch.is_text or watch.taken or watch.trouble or watch.growing)
         }
@@ -104,9 +111,10 @@ class Intake:
     def _scan(self) -> list[Trouble]:
         """Look at every file. Returns the folders that could not be looked into."""
         brain, now = self._brain, time.monotonic()
-        found, closed = {}, []
-        for folder in (brain.vault.inbox, *self._timing.also):
-            for path, seen in scan.walk(str(folder), brain.settings.limits.folder_depth, tidy=True):
+        found, closed, depth = {}, [], brain.settings.limits.folder_depth
+        entered: list[str] = []
+        for folder in self._roots:
+            for path, seen in scan.walk(str(folder), depth, tidy=True, entered=entered):
                 if isinstance(seen, Exception):
                     closed.append(self._trouble(path, explain(seen)))
                 else:
@@ -114,7 +122,27 @@ class Intake:
         for path in timing.follow(self._watches, found, now):
             if brain.store.id_at(self._key(path)):
                 brain.indexer.look_at(Path(path))
+        self._folders.see(entered, found, now)
+        clock = round(brain.clock().timestamp(), 3)
+        for path, watch in self._watches.items():
+            if watch.arrived is None:
+                watch.arrived = clock
+                self._greet(path, watch)
+        self._inherited = {}
         return closed
+
+    def _greet(self, path: str, watch: Watch) -> None:
+        """The first sight of a file, or of a new save."""
+        stamp, brain = watch.stamp, self._brain
+        is_fresh = 0 < stamp.size < _QUICK_NOTE and time.time_ns() - stamp.ctime_ns < _JUST_SAVED
+        trouble = self._inherited.get(self._key(path))
+        if trouble and trouble.attempts and trouble.stamp == str(stamp):
+            watch.attempts, watch.trouble = trouble.attempts, trouble
+            watch.not_before = math.inf if trouble.kind == "failed" else 0.0
+            self.troubles[trouble.path] = trouble
+        elif watch.is_text and is_fresh and not brain.store.id_at(self._key(path)):
+            look = partial(drops.glimpse, Path(path), brain.vault, brain.settings.limits)
+            watch.glimpses = [*watch.glimpses[-20:], errands.start(look, stamp, self._wake)]
 
     def _handle(self, path: str, watch: Watch) -> None:
         try:
@@ -151,7 +179,9 @@ class Intake:
             ):
                 watch.not_before = time.monotonic() + timing.SETTLE
                 return
-        read = partial(drops.read_whole, Path(path), brain.vault, brain.settings.limits)
+        lingering = [] if watch.is_text else brain.store.lingering_at(self._key(path))
+        earlier = lingering[0].ours.origin if lingering else None
+        read = partial(drops.read_whole, Path(path), brain.vault, brain.settings.limits, earlier)
         watch.errand = errands.start(read, watch.stamp, self._wake)
 
     def _begin_removal(self, path: str, watch: Watch) -> None:
@@ -166,6 +196,7 @@ class Intake:
         if drop := errand.future.result():
             with closing(drop):
                 if (drop.size, drop.mtime_ns) == (watch.stamp.size, watch.stamp.mtime_ns):
+                    self._record_overwritten(path, watch, drop)
                     self._record(path, watch, drop)
                 else:
                     watch.not_before = time.monotonic() + timing.SETTLE
@@ -173,15 +204,29 @@ class Intake:
             del self._watches[path]
             if watch.record:
                 recording.release(self._brain, watch.record)
+            self._folders.clear(path)
+
+    def _record_overwritten(self, path: str, watch: Watch, drop: drops.Drop) -> None:
+        """Record the notes that this one was saved over before they had settled."""
+        done = (look.future for look in watch.glimpses if look.future.done())
+        seen = [text for future in done if not future.exception() and (text := future.result())]
+        for one, following in itertools.pairwise([*seen, drop]):
+            is_note = one.text and not records.parse(one.text, Path(path), one.data)
+            if is_note and not following.data.startswith(one.data):
+                record = recording.record_drop(self._brain, one, self._sighting(path, watch))
+                watch.record = record.id if record else watch.record
+        watch.glimpses = []
+
+    def _sighting(self, path: str, watch: Watch) -> recording.Sighting:
+        folder = self._folders.name_for(path)
+        return recording.Sighting(self._key(path), watch.typed, watch.record, folder, watch.arrived)
 
     def _record(self, path: str, watch: Watch, drop: drops.Drop) -> None:
         if drop.text and records.parse(drop.text, Path(path), drop.data):
             self._is_record(path, watch)
-        elif record := recording.record_drop(
-            self._brain, drop, recording.Sighting(self._key(path), watch.typed, watch.record)
-        ):
+        elif record := recording.record_drop(self._brain, drop, self._sighting(path, watch)):
             watch.record, watch.sha256, watch.typed = record.id, drop.sha256, record.ours.origin.typed
-            watch.embeds = names.embedded(record.note)
+            watch.embeds = frozenset(embeds.name_of(link.target) for link in embeds.references(record.note))
         else:
             watch.typed = True  # a new, empty note
         watch.taken = True
@@ -215,7 +260,7 @@ class Intake:
 
     def _set_back(self, path: str, watch: Watch, fault: Brain2dError) -> None:
         watch.attempts += not isinstance(fault, Outage)
-        watch.trouble = self._trouble(path, fault, watch.attempts)
+        watch.trouble = replace(self._trouble(path, fault, watch.attempts), stamp=str(watch.stamp))
         # A large file waits longer, or it would fill a nearly full disk again and again.
         wait = timing.back_off(watch.attempts) + watch.stamp.size / _SLOW_DISK
         again = watch.trouble.kind == "retrying" and not self._once
@@ -224,7 +269,7 @@ class Intake:
     def _trouble(self, path: str, fault: Brain2dError, attempts: int = 0) -> Trouble:
         kind: Kind = "refused" if isinstance(fault, Refused) else "retrying"
         kind = "failed" if attempts >= records.TRIES else kind
-        trouble = Trouble(self._key(path), kind, printable(str(fault)))
+        trouble = Trouble(self._key(path), kind, printable(str(fault)), attempts)
         told = self.troubles.get(trouble.path)
         if not told or told.kind != kind:
             log.warning("drop left in the inbox", state=kind, reason=fault.for_log, see="brain2d status")

@@ -12,7 +12,7 @@ from brain2d.inbox import drops, names
 from brain2d.inbox.drops import Drop
 from brain2d.inbox.scan import Stamp
 from brain2d.triage import parts
-from brain2d.vault import assets, disk, journal, markdown
+from brain2d.vault import assets, disk, embeds, journal, markdown
 from brain2d.vault.plans import Item, Notes, Origin
 from brain2d.vault.records import Record
 
@@ -26,6 +26,8 @@ class Sighting:
     path: str
     typed: bool = False
     record: str | None = None  # made from this file before, perhaps under another name
+    folder: str | None = None
+    arrived: float | None = None
 
 
 def record_drop(brain: Brain, drop: Drop, seen: Sighting | None = None) -> Record | None:
@@ -35,7 +37,7 @@ def record_drop(brain: Brain, drop: Drop, seen: Sighting | None = None) -> Recor
         return None
     with brain.vault.lock():
         record = _record(brain, drop, fresh, seen)
-        _refile_awaiting(brain, record)
+        _refile_outdated(brain, record)
         return record
 
 
@@ -44,7 +46,7 @@ def recognise(brain: Brain, path: str, stamp: Stamp) -> Record | None:
     with brain.vault.lock():
         for record in brain.store.lingering_at(path):
             if (record.ours.origin.size, record.ours.origin.mtime_ns) == (stamp.size, stamp.mtime_ns):
-                _refile_awaiting(brain, record)  # a kill may have come between the record and this
+                _refile_outdated(brain, record)  # a kill may have come between the record and this
                 return record
     return None
 
@@ -55,6 +57,8 @@ def _record(brain: Brain, drop: Drop, fresh: Record, seen: Sighting | None) -> R
         return _follow(brain, earlier, fresh)
     if same := seen and _same_drop(brain, fresh.ours.origin, seen.path):
         return _follow(brain, same, fresh)
+    if earlier and drop.continues and _complete(brain, earlier, drop):
+        return earlier
     if not drop.text or drop.text.encode() != drop.data:
         fresh.ours.origin.original = _store_original(brain, drop, fresh.captured_at) if drop.size else None
     if not fresh.ours.origin.is_text:
@@ -70,6 +74,23 @@ def _record(brain: Brain, drop: Drop, fresh: Record, seen: Sighting | None) -> R
     return fresh
 
 
+def _complete(brain: Brain, record: Record, drop: Drop) -> bool:
+    """Put a whole file in the place of its first part, which was recorded while its writer paused."""
+    origin = record.ours.origin
+    if not (drop.copy and origin.original) or brain.store.users_of(origin.original) != [record.id]:
+        return False
+    asset = brain.vault.root / origin.original
+    asset.unlink(missing_ok=True)  # until the record is saved, the drop stays and has every byte
+    drop.copy.keep(asset)
+    answers.take(brain, record, [])
+    origin.sha256, origin.size, origin.mtime_ns = drop.sha256, drop.size, drop.mtime_ns
+    for item in (item for item in record.ours.plan if item.status == "filed"):
+        amending.reopen(record, item)
+    record.ours.log.append(journal.line(brain.now(), "REVISE", record.id))
+    brain.store.save(record)
+    return True
+
+
 def release(brain: Brain, record_id: str) -> None:
     """Note that a record's drop has gone, so that a later file of that name is not taken for it."""
     with brain.vault.lock():
@@ -77,18 +98,21 @@ def release(brain: Brain, record_id: str) -> None:
         if record and record.ours.origin.lingering:
             answers.take(brain, record, [])
             record.ours.origin.lingering = record.ours.origin.typed = False
+            if record.ours.origin.arrived:
+                record.ours.origin.gone = round(brain.clock().timestamp(), 3)
             brain.store.save(record)
 
 
-def _refile_awaiting(brain: Brain, attachment: Record) -> None:
-    """Plan again the notes that embed a file, and were filed before it arrived."""
-    name = attachment.ours.origin.drop
-    if name and attachment.ours.origin.original:
-        for record in filter(None, map(brain.store.load, brain.store.awaiting(name))):
+def _refile_outdated(brain: Brain, arrival: Record) -> None:
+    """Plan again the notes whose page lacks its attachment, or shows a namesake of it."""
+    for note in list(brain.store.embeds.outdated_by(arrival)):
+        if note.record != arrival.id and (record := brain.store.load(note.record)):
             answers.take(brain, record, [])
-            record.ours.awaits.remove(name)
+            record.ours.shows.pop(note.target or "", None)
+            record.ours.awaits = [name for name in record.ours.awaits if embeds.name_of(name) != note.name]
             for item in record.ours.plan:
-                if item.status == "filed" and markdown.EMBED.search(record.words(item)):
+                targets = {link.target for link in embeds.references(record.words(item))}
+                if item.status == "filed" and note.target in targets:
                     amending.reopen(record, item)
             brain.store.save(record)
 
@@ -100,11 +124,14 @@ def _draft(brain: Brain, drop: Drop, seen: Sighting | None) -> Record | None:
     origin.is_text = drop.text is not None
     if seen:
         origin.path, origin.typed, origin.lingering = seen.path, seen.typed, True
+        origin.folder = seen.folder
     if phrase and not body.strip():
         body, origin.phrase = phrase, None
     saved = datetime.fromtimestamp(min(max(drop.mtime_ns, 0) // 10**9, 2**33)).astimezone()
     captured_at = min(stated or saved, brain.now()).replace(microsecond=0)
     record = Record(Notes(id="unnumbered", origin=origin), captured_at, body, own_keys)
+    if not origin.is_text or embeds.references(record.note):
+        origin.arrived = (seen and seen.arrived) or brain.clock().timestamp()
     has_content = record.note or amending.clipped_from(record) if origin.is_text else drop.size
     return record if has_content else None
 
@@ -164,6 +191,7 @@ def _revise(brain: Brain, record: Record, fresh: Record) -> Record:
     if rewritten and any(item.status != "unprocessed" for item in ours.plan):
         ours.log.append(journal.line(now, "REVISE", record.id))
     fresh.ours.origin.typed |= rewritten
+    fresh.ours.origin.arrived = ours.origin.arrived or fresh.ours.origin.arrived
     old = f"---\n{record.own_keys}---\n{old_note}" if record.own_keys not in fresh.own_keys else old_note
     keys_changed = record.own_keys != fresh.own_keys
     ours.origin, record.text, record.own_keys = fresh.ours.origin, fresh.text, fresh.own_keys

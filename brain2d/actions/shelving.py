@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 
 from brain2d.actions import amending, studying
 from brain2d.actions.adviser import Adviser
@@ -20,7 +19,7 @@ from brain2d.triage import parts, topics
 from brain2d.triage.details import describe
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.summaries import Summary
-from brain2d.vault import assets, frontmatter, markdown, slugs
+from brain2d.vault import assets, disk, frontmatter, markdown, slugs
 from brain2d.vault.layout import destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.privacy import Source
@@ -28,6 +27,7 @@ from brain2d.vault.records import Record
 
 _SHOWN_BY_OBSIDIAN = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif"}
 _RUN_BY_OBSIDIAN = {".md", ".canvas", ".base"}
+_TABLES = {".csv", ".tsv"}
 _FIRST_REREAD = timedelta(seconds=15)
 
 
@@ -65,7 +65,7 @@ class Shelver:
         content = Content(_signed(reading, item), study.body, description)
         if reading.type == "note" and not study.finding:
             content.body = self._planner.with_attachments(study.body, record)
-        self._store_assets(record, item, content)
+        self._store_assets(record, item, content, study.download)
         self._planner.library_page(record, item, content)
         if comment := _comment(record, item, note):
             self._planner.comment(record, item, comment)
@@ -113,18 +113,21 @@ class Shelver:
     def _category(self, text: str) -> str:
         return topics.category(text, self._brain.settings.library.categories)
 
-    def _store_assets(self, record: Record, item: Item, content: Content) -> None:
+    def _store_assets(
+        self, record: Record, item: Item, content: Content, download: disk.Draft | None
+    ) -> None:
         reading, origin = content.reading, record.ours.origin
 
-        def store(stem: str, suffix: str, data: bytes | Path) -> str:
+        def store(stem: str, suffix: str, data: bytes | disk.Draft) -> str:
             where = (self._brain.vault, stem, suffix, record.captured_at)
-            path = assets.copy(*where, data) if isinstance(data, Path) else assets.store(*where, data)
+            path = assets.store(*where, data)
             item.assets += [path] * (path not in item.assets)
             return path
 
         def keep(file: Attachment | Fetched) -> tuple[str, str]:
             name = one_line(file.name, 200)
-            suffix, data = names.suffix(name), file.path if isinstance(file, Fetched) else file.data
+            suffix, data = names.suffix(name), file.data if isinstance(file, Attachment) else download
+            assert data is not None
             return store(names.stem(name), suffix + ".txt" * (suffix in _RUN_BY_OBSIDIAN), data), name
 
         if not origin.is_text and origin.original:
@@ -140,6 +143,8 @@ class Shelver:
 
 def own_tags(record: Record) -> list[str]:
     given = frontmatter.list_of((frontmatter.parse(record.own_keys) or {}).get("tags"))
+    if folder := record.ours.origin.folder:
+        given = [slugs.slug(folder.partition("/")[0]), *given]
     return [tag for tag in (tag.lstrip("#").lower() for tag in given) if re.fullmatch(r"[\w/-]{1,50}", tag)]
 
 
@@ -153,6 +158,12 @@ def _title(record: Record, study: Study) -> str:
     summary: Summary = study.summary
     if reading.type == "bookmark" and study.url:
         return urls.domain(study.url)
+    file = reading.original.name if reading.original else record.ours.origin.drop or ""
+    folder = (record.ours.origin.folder or "").rpartition("/")[2]
+    if names.suffix(file) in _TABLES:  # its first line only names the columns
+        return names.spoken(file) + f" ({folder})" * bool(folder)
+    if folder and names.is_read_me(file) and not reading.title:
+        return f"About {folder}"
     if found := summary.title or reading.title or (reading.text and describe(reading.text, "library").name):
         return found
     if study.url:

@@ -1,6 +1,7 @@
 """Reading, screening and summarising a saved thing. It is slow work, done without the lock."""
 
 import re
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -17,7 +18,7 @@ from brain2d.text import one_line
 from brain2d.triage.parts import LONG
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.summaries import Summary, summarise
-from brain2d.vault import frontmatter, markdown, outside
+from brain2d.vault import assets, disk, frontmatter, markdown, outside
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
 
@@ -31,6 +32,7 @@ class Study:
     finding: Finding | None
     body: str  # the reading's text, fit to stand on a page
     url: str | None = None
+    download: disk.Draft | None = None  # the reading's original, copied to wait in `assets/`
 
     def spoken(self, record: Record) -> str | None:
         """The words of a voice memo."""
@@ -109,11 +111,20 @@ def _link(brain: Brain, url: str, work: Work, *, private: bool) -> Study:
         remark = "This note is private, so its link was not fetched."
         return _digest(Reading("bookmark", urls.domain(url), remark=remark), url)
     lane: Lane = "media" if urls.is_video(url) else "links"
-    return _need(work, lane, ("link", url), partial(read_link, url, brain.settings), url)
+
+    def read() -> Study:
+        found = _digest(read_link(url, brain.settings), url)
+        if not (original := found.reading.original):
+            return found
+        download = assets.draft(brain.vault, original.path)
+        weakref.finalize(original, download.close)
+        return replace(found, download=download)
+
+    return work.need(lane, ("link", url), read)
 
 
-def _need(work: Work, lane: Lane, key: object, read: Callable[[], Reading], url: str | None = None) -> Study:
-    return work.need(lane, key, lambda: _digest(read(), url))
+def _need(work: Work, lane: Lane, key: object, read: Callable[[], Reading]) -> Study:
+    return work.need(lane, key, lambda: _digest(read(), None))
 
 
 def _digest(reading: Reading, url: str | None, *, own: bool = False, screened: str | None = None) -> Study:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from brain2d.filing import links
 from brain2d.readers import urls
 from brain2d.readers.reading import Reading
 from brain2d.text import one_line
@@ -30,6 +31,7 @@ def render(record: Record, item: Item, content: Content, page_id: str) -> str:
         "date": record.captured_at.date().isoformat(),
         "type": item.type,
         "source": urls.cleaned(source) if source else _unlinked(record.ours.origin.drop) or None,
+        "folder": _unlinked(record.ours.origin.folder) or None,
         "author": _unlinked(reading.author) or None,
         "published": reading.published.isoformat() if reading.published else None,
         "tags": item.tags,
@@ -42,6 +44,7 @@ def render(record: Record, item: Item, content: Content, page_id: str) -> str:
         f"# {markdown.label(item.title or '')}",
         "*(borderline filing)*" * item.borderline,
         _byline(reading, source),
+        links.folder_of(record).strip(),
         markdown.label(reading.remark or ""),
         f"Your own notes are on {markdown.link(content.earlier, 'the earlier page')}."
         if content.earlier

@@ -3,10 +3,9 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote
 
 from brain2d.triage import finder
-from brain2d.vault import markdown
+from brain2d.vault import embeds, markdown
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.layout import Vault
 from brain2d.vault.records import Record
@@ -24,25 +23,38 @@ def with_mentions(text: str, catalog: Catalog, own_page: str) -> str:
 
 
 def with_attachments(text: str, record: Record, vault: Vault, store: Store) -> str:
-    """Point each embed at where its file is stored. One that has not arrived is noted on the record."""
+    """Point each reference at where its file is stored. What it shows, or awaits, is noted on the record."""
+    found = embeds.references(text)
+    meant, ours = store.embeds.meant(record) if found else {}, record.ours
+    pieces, done = [], 0
+    for link in (link for link in found if link.start >= done):
+        file, path = meant.get(link.target), _in_vault(link.target, record, vault)
+        if file and (not path or any(map(file.met, embeds.mentions(record)))):
+            path = file.holds
+        ours.shows[link.target] = file.record if file else ""
+        name = link.target.rpartition("/")[2]
+        ours.awaits = [other for other in ours.awaits if other != name] + [name] * (not path)
+        if path:
+            shown = None if link.embed else link.shown or name
+            pieces += [text[done : link.start], markdown.link(path, shown, embed=link.embed)]
+            done = link.end
+    return "".join(pieces) + text[done:]
 
-    def repoint(embed: re.Match[str]) -> str:
-        target = (embed["wiki"] or unquote(embed["path"].partition(' "')[0])).strip()
-        name = target.rpartition("/")[2]
-        if re.match(r"\w+:", target) or Path(name).suffix in ("", ".md"):
-            return embed[0]
-        beside = (vault.root / (record.ours.origin.path or "inbox/-")).parent
-        for place in (Path(os.path.normpath(folder / target)) for folder in (beside, vault.root)):
-            if (
-                place.is_relative_to(vault.root)
-                and not place.is_relative_to(vault.inbox)
-                and os.path.isfile(place)
-            ):
-                return markdown.link(vault.relative(place), embed=True)
-        if stored := store.original_named(name, record.captured_at.timestamp()):
-            return markdown.link(stored, embed=True)
-        if name not in record.ours.awaits:
-            record.ours.awaits.append(name)
-        return embed[0]
 
-    return markdown.EMBED.sub(repoint, text)
+def _in_vault(target: str, record: Record, vault: Vault) -> str | None:
+    """One of the vault's own files, which a note names by its path."""
+    beside = (vault.root / (record.ours.origin.path or "inbox/-")).parent
+    for place in (Path(os.path.normpath(folder / target)) for folder in (beside, vault.root)):
+        if (
+            place.is_relative_to(vault.root)
+            and not place.is_relative_to(vault.inbox)
+            and os.path.isfile(place)
+        ):
+            return vault.relative(place)
+    return None
+
+
+def folder_of(record: Record) -> str:
+    """For the end of an entry's line: the dropped folder that it came in."""
+    folder = record.ours.origin.folder
+    return f" *(from {markdown.label(folder)})*" if folder else ""

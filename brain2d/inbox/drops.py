@@ -1,7 +1,9 @@
 """Reading a drop. This may block for as long as a cloud file takes, so it holds no lock."""
 
+import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +16,7 @@ from brain2d.inbox.scan import Stamp
 from brain2d.text import decode, printable
 from brain2d.vault import disk, frontmatter, syscalls
 from brain2d.vault.layout import Vault
+from brain2d.vault.plans import Origin
 from brain2d.vault.records import OUR_KEYS
 
 
@@ -26,6 +29,7 @@ class Drop:
     data: bytes = b""  # of a text
     text: str | None = None  # None for any other file
     copy: disk.Draft | None = None  # of any other file, waiting in `assets/`
+    continues: bool = False  # it starts with the bytes that were recorded under its name
 
     def close(self) -> None:
         if self.copy:
@@ -37,11 +41,24 @@ def of_text(data: bytes, name: str | None, mtime_ns: int, limits: Limits) -> Dro
     return Drop(name, disk.digest(data), len(data), mtime_ns, data, decode(data))
 
 
-def read_whole(path: Path, vault: Vault, limits: Limits) -> Drop:
+def read_whole(path: Path, vault: Vault, limits: Limits, earlier: Origin | None = None) -> Drop:
     """As `read`, but a file that a program has open for writing is not whole yet."""
     if syscalls.being_written(path):
         raise disk.Changed(path)
-    return read(path, vault, limits)
+    drop = read(path, vault, limits)
+    if earlier and drop.copy and earlier.size < drop.size:
+        start = hashlib.sha256()
+        with suppress(OSError), path.open("rb") as file:
+            for chunk in _chunks(file, earlier.size):
+                start.update(chunk)
+        drop.continues = start.hexdigest() == earlier.sha256
+    return drop
+
+
+def glimpse(path: Path, vault: Vault, limits: Limits) -> Drop:
+    """A note as it reads this instant, in case another is saved over it before it has settled."""
+    with closing(read_whole(path, vault, limits)) as drop:
+        return drop
 
 
 def read(path: Path, vault: Vault, limits: Limits) -> Drop:

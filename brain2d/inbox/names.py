@@ -35,6 +35,16 @@ def stem(name: str) -> str:
     return name[: len(name) - len(suffix(name))]
 
 
+def spoken(name: str) -> str:
+    """A name as a title: `bank_export.csv` is "Bank export"."""
+    words = one_line(re.sub(r"_+|(?<!\d)-+|-+(?!\d)", " ", stem(name))) or name
+    return words[:1].upper() + words[1:]
+
+
+def is_read_me(name: str) -> bool:
+    return bool(re.fullmatch(r"(read ?me|lies ?mich|lisez ?moi|leeme)( first)?", " ".join(terms(stem(name)))))
+
+
 def looks_like_text(name: str) -> bool:
     return suffix(name) in _TEXT_SUFFIXES
 
@@ -48,7 +58,7 @@ def embedded(note: str) -> frozenset[str]:
 def phrase(name: str, body: str) -> str | None:
     """The name as words of the note, unless it is just a label or the body already says it."""
     words = one_line(stem(name))
-    if is_conflict_copy(name):
+    if is_conflict_copy(name) or is_read_me(name):
         return None
     if not body.strip() and " " not in words:
         words = re.sub(r"(?<!\d)[-_]+|[-_]+(?!\d)", " ", words).strip()

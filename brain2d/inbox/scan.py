@@ -34,10 +34,13 @@ class Stamp:
         return cls(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def walk(folder: str, levels: int, *, tidy: bool = False) -> Iterator[tuple[str, Stamp | Exception]]:
+def walk(
+    folder: str, levels: int, *, tidy: bool = False, entered: list[str] | None = None
+) -> Iterator[tuple[str, Stamp | Exception]]:
     """Each regular file with its stamp, and each folder that cannot be entered with the reason.
 
     `tidy` also clears up after writes that were cut short, which is only for the process that files.
+    Subfolders are added to `entered`.
     """
     try:
         with os.scandir(folder) as listing:
@@ -62,7 +65,9 @@ def walk(folder: str, levels: int, *, tidy: bool = False) -> Iterator[tuple[str,
         if stat.S_ISREG(status.st_mode):
             yield entry.path, Stamp.of(status)
         elif stat.S_ISDIR(status.st_mode) and levels:
-            yield from walk(entry.path, levels - 1, tidy=tidy)
+            if entered is not None:
+                entered.append(entry.path)
+            yield from walk(entry.path, levels - 1, tidy=tidy, entered=entered)
         elif stat.S_ISDIR(status.st_mode):
             yield entry.path, Refused("This folder is nested past limits.folder_depth.", "Move it higher.")
 

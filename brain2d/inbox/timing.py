@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from brain2d.config import InboxSettings
 from brain2d.inbox import names
@@ -38,13 +38,15 @@ class Watch:
     not_before: float = 0.0
     errand: Errand | None = None  # its reading or its removal, while under way
     trouble: Trouble | None = None
+    arrived: float | None = None  # when we first saw these bytes, by the clock
+    glimpses: list[Errand] = field(default_factory=list)  # readings of a text that had yet to settle
 
     def see(self, stamp: Stamp, now: float) -> None:
         if stamp != self.stamp:
             # A shell's `>` empties a file for an instant; an editor's new note stays empty for longer.
             self.typed |= not self.stamp.size and now - self.changed > 2 * SETTLE
             self.growing |= not self.taken and 0 < self.stamp.size < stamp.size
-            self.stamp, self.changed = stamp, now
+            self.stamp, self.changed, self.arrived = stamp, now, None
             self.taken, self.sha256, self.attempts, self.not_before = False, "", 0, 0.0
 
     def due(self, settings: InboxSettings) -> float:

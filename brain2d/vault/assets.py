@@ -1,7 +1,6 @@
 """Originals, video frames and attachments: `assets/YYYYMMDD-HHMMSS-<name>`."""
 
 import os
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -23,9 +22,7 @@ def store(vault: Vault, stem: str, suffix: str, at: datetime, content: bytes | d
     return vault.relative(path)
 
 
-def copy(vault: Vault, stem: str, suffix: str, at: datetime, source: Path) -> str:
-    """Store a file without holding it in memory."""
+def draft(vault: Vault, source: Path) -> disk.Draft:
+    """A copy for `store`. Making it takes as long as the file is large, and needs no lock."""
     with source.open("rb") as file:
-        draft = disk.Draft(vault.make(vault.folder("assets")), iter(lambda: file.read(2**20), b""))
-    with closing(draft):
-        return store(vault, stem, suffix, at, draft)
+        return disk.Draft(vault.make(vault.folder("assets")), iter(lambda: file.read(2**20), b""))

@@ -22,7 +22,6 @@ CREATE INDEX records_sha256 ON records (sha256);
 CREATE INDEX records_due ON records (captured) WHERE due IS NOT NULL;
 CREATE INDEX records_lingering ON records (drop_path) WHERE lingering;
 CREATE INDEX records_original ON records (drop_name) WHERE original IS NOT NULL;
-CREATE INDEX records_awaiting ON records (id) WHERE awaits IS NOT NULL;
 
 -- `private` is 2 for an entry that holds a secret and has yet to be filed as private.
 CREATE TABLE entries (
@@ -73,7 +72,17 @@ CREATE INDEX private_lines_path ON private_lines (path);
 CREATE TABLE ticks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID; -- cleared warnings
 
 -- Faults that no record can hold, such as a drop that could not be recorded.
-CREATE TABLE troubles (path TEXT PRIMARY KEY, kind TEXT, reason TEXT);
+CREATE TABLE troubles (path TEXT PRIMARY KEY, kind TEXT, reason TEXT, attempts INT, stamp TEXT);
+
+-- Dropped files, and the references to them in notes, by name.
+CREATE TABLE mentions (
+    record TEXT, name TEXT, target TEXT, place TEXT, home TEXT, arrived REAL, gone REAL, captured REAL,
+    holds TEXT);
+CREATE INDEX mentions_name ON mentions (name);
+CREATE INDEX mentions_record ON mentions (record);
+
+-- Subfolders of an inbox that were seen waiting, empty, for drops.
+CREATE TABLE standing (path TEXT PRIMARY KEY);
 """
 
 

@@ -18,6 +18,7 @@ from brain2d.text import decode, one_line, printable
 from brain2d.vault import boxes, disk, frontmatter, markdown, notes, privacy, properties, records, steps
 from brain2d.vault.cache import Cache
 from brain2d.vault.changes import EVICTED, Changes, stamp
+from brain2d.vault.embeds import Embeds
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
@@ -41,6 +42,7 @@ class Indexer:
         self._vault = vault
         self._cache = cache
         self.asides: set[Path] = set()  # work folders met on the way, for `disk.recover`
+        self.embeds = Embeds(cache)
         self._changes = Changes(vault, cache, self.asides)
 
     def refresh(
@@ -157,6 +159,7 @@ class Indexer:
         for record in self._cache.column("SELECT id FROM records WHERE path = ? AND NOT copy", path):
             self._cache.run("DELETE FROM entries WHERE record = ?", record)
             self._cache.run("DELETE FROM placements WHERE record = ?", record)
+            self.embeds.drop(record)
         self._cache.run("DELETE FROM records WHERE path = ?", path)
 
     def _drop_page(self, path: str) -> None:
@@ -181,6 +184,7 @@ class Indexer:
         )
         if copy:
             return
+        self.embeds.put(record)
         for position, item in enumerate(record.items):
             self._put_entry(record, item, position)
 

@@ -55,6 +55,10 @@ class Origin(BaseModel):
     is_text: bool = True
     lingering: bool = False  # the drop has not been removed yet
     typed: bool = False
+    folder: str | None = None  # the dropped folder that it came in, down to its own
+    # Of a file, or a note that refers to one: when it was first seen in the inbox, and when last.
+    arrived: float | None = None
+    gone: float | None = None
 
 
 class Version(BaseModel):
@@ -172,6 +176,7 @@ class Notes(BaseModel):
     tasks: list[Task] = []
     cleared: str | None = None  # digest of the note as the owner found it harmless
     awaits: list[str] = []  # attachments that the note embeds, and that have not arrived
+    shows: dict[str, str] = {}  # for each attachment as the note spells it, the file's record, or ""
     versions: list[Version] = []
     attempts: int = 0  # that have failed
     waits: int = 0  # for an outage to end

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import itertools
-import json
 from pathlib import Path
 
 from brain2d.entry import Again, Entry
@@ -22,6 +21,7 @@ class Store:
         self._vault = vault
         self._cache = cache
         self._indexer = indexer
+        self.embeds = indexer.embeds
 
     def new_id(self, origin: Origin) -> str:
         """Eight characters that follow from the drop, so two machines would give it the same id."""
@@ -177,10 +177,6 @@ class Store:
         record = self.load(entry.record)
         said = (record.words(item) for item in record.items if item.id == entry.id) if record else iter(())
         return next(said, entry.raw_note) or None
-
-    def awaiting(self, name: str) -> list[str]:
-        rows = self._cache.run("SELECT id, awaits FROM records WHERE awaits IS NOT NULL")
-        return [record for record, names in rows if name in json.loads(names)]
 
     def path_of(self, record_id: str) -> str | None:
         found: str | None = self._cache.value(

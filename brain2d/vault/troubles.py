@@ -1,6 +1,6 @@
 """Faults that no record can hold, kept in the cache so that `status` can show them."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 from brain2d.vault.cache import Cache
@@ -13,6 +13,8 @@ class Trouble:
     path: str
     kind: Kind
     reason: str
+    attempts: int = 0
+    stamp: str = ""  # of the file that they were made on
 
 
 class Troubles:
@@ -23,7 +25,7 @@ class Troubles:
         return [Trouble(*row) for row in self._cache.run("SELECT * FROM troubles ORDER BY path")]
 
     def note(self, trouble: Trouble) -> None:
-        self._cache.put("troubles", trouble.path, trouble.kind, trouble.reason)
+        self._cache.put("troubles", *astuple(trouble))
 
     def keep_only(self, troubles: list[Trouble]) -> None:
         """Write only what differs, so that an idle daemon writes nothing."""
