@@ -44,7 +44,7 @@ class Filer:
     def plan(self, record: Record, planned: Item, work: Work) -> Item:
         """Fill in an unprocessed entry. If this raises, the entry is still unprocessed."""
         item = planned.model_copy(deep=True)
-        keys = frontmatter.parse(record.own_keys) or {}
+        keys = frontmatter.keys_of(record.own_keys)
         note = amending.note_of(record, item)
         concealing.judge(self._brain, record, item)
         item.by_assistant = BY_ASSISTANT in keys.items()
@@ -108,7 +108,7 @@ class Filer:
     ) -> list[Proposal]:
         if (
             local.choice.decided_by not in ("model", "words")
-            or note.done
+            or note.is_closed
             or not self._brain.settings.llm.model
         ):
             return []
@@ -187,7 +187,8 @@ class Filer:
 
     def _tags(self, record: Record, note: Prefixed, proposed: Sequence[str] = ()) -> list[str]:
         found = topics.tags(words_of(note), self._brain.catalog.tags_like)
-        return list(dict.fromkeys([*own_tags(record), *proposed, *found]))[:3]
+        own = own_tags(record)
+        return list(dict.fromkeys([*own, *proposed, *found]))[: max(3, len(own))]
 
 
 def _is_asked(record: Record, item: Item, note: Prefixed) -> bool:

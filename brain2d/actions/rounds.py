@@ -75,6 +75,7 @@ class Rounds:
         if swept:
             self._note_folders()
         folders = {destination_of(self.brain.vault.relative(file)) for file in touched}
+        self.receipts_stale |= bool(folders & {"admin", "projects"})  # it says what is due
         if swept or folders & {"admin", "projects"}:
             self._mirror.want(ask=swept)
             self._has_news = True

@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from brain2d.entry import Destination, Page
-from brain2d.filing import fields, library, links
+from brain2d.entry import Destination, Page, status_for
+from brain2d.filing import extras, fields, library, links
 from brain2d.filing.effects import staged
 from brain2d.text import decode, one_line
-from brain2d.triage import finder
+from brain2d.triage import finder, stated
 from brain2d.triage.decide import Decision
 from brain2d.triage.prefixes import Prefixed
 from brain2d.vault import disk, frontmatter, markdown, slugs
@@ -41,7 +41,9 @@ class Planner:
         wanted = order.page if order and order.destination == "library" else None
         if earlier := self.left_behind(item, "library"):
             content.earlier = earlier.path
-        text = library.render(record, item, content, f"{mark}-l")
+        given = stated.Stated() if item.safety_note else stated.of(record)
+        item.title, item.priority = given.title or item.title, given.priority or item.priority
+        text = extras.on_library_page(library.render(record, item, content, f"{mark}-l"), item, given)
         page = Placement(
             mark=f"{mark}-l",
             page=self._new_path(folder, item.title or "", record, wanted or item.shelf),
@@ -70,6 +72,8 @@ class Planner:
     def comment(self, record: Record, item: Item, words: str, earlier: str | None = None) -> None:
         """Plan the owner's words on a link's page: the one just planned, or that of an `earlier` save."""
         mark = f"{_mark(item)}-n"
+        if earlier and not item.safety_note:
+            words += extras.aside(extras.of_saved(stated.of(record), item), {})
         line = markdown.inert(self.with_attachments(words, record))
         blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
         if earlier and (page := self._catalog.page(earlier)):
@@ -100,7 +104,11 @@ class Planner:
         text = decode(disk.read(self._vault.root / path) or b"")
         mark = (_edited_mark(item, text) if order or see else None) or _mark(item)
         words = one_line(note.text, 300) if see else self.with_attachments(note.text, record)
-        line = markdown.inert(links.with_mentions(words, self._catalog, path))
+        ours = _fields(record, item, note, decision)
+        given = extras.unused(note.stated, destination, decision.name, dated=bool(item.due_date))
+        # Others' notes may come to share the page, so a private one keeps all that it says on its line.
+        placed = {} if item.private or item.excluded else self._room_for(given, ours, path, text)
+        line = markdown.inert(links.with_mentions(words, self._catalog, path) + extras.aside(given, placed))
         line += f" → {see}" * bool(see) + " *(borderline filing)*" * item.borderline
         blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
         if destination == "people" and decision.details.follow_up:
@@ -113,7 +121,7 @@ class Planner:
                 blocks.append(_block("Related", "", markdown.link(page.path, page.name), f"{mark}-r{n}"))
 
         placement = Placement(mark=mark, page=path, at=record.captured_at, blocks=blocks)
-        placement.fields = _fields(record, item, note, decision)
+        placement.fields = ours | placed
         if decision.page:
             self._join(placement, decision.page.id, text)
         else:
@@ -121,6 +129,17 @@ class Planner:
             born: dict[str, Value] = {"name": decision.name, "id": placement.page_id}
             placement.base = Base(made=True, fields=born, sections=_SECTIONS[destination])
         return placement
+
+    def _room_for(
+        self, given: dict[str, Value], ours: dict[str, Value], path: str, text: str
+    ) -> dict[str, Value]:
+        """Those of a drop's keys that a page has not been given another value for."""
+        if not given or frontmatter.parse(frontmatter.split(text)[0] or "") is None:
+            return {}
+        earlier = fields.fold(Base(), self._catalog.placements_on(path))
+        guessed = ours.keys() & {"context", "next_action", "one_liner"}  # the drop knows these better
+        there = {key: value for key, value in ours.items() if key not in guessed}
+        return extras.fitting(given, frontmatter.Keys(there | earlier | frontmatter.read(text)))
 
     def _join(self, placement: Placement, page_id: str | None, text: str) -> None:
         """Fit a placement to a page that is there."""
@@ -176,19 +195,20 @@ def _block(section: str, lead: str, text: str, mark: str) -> Block:
 def _fields(record: Record, item: Item, note: Prefixed, decision: Decision) -> dict[str, Value]:
     details, today = decision.details, record.captured_at.date().isoformat()
     due = item.due_date.isoformat() if item.due_date else None
-    aliases = [decision.alias] if decision.alias else None
+    aliases = list(dict.fromkeys(filter(None, [decision.alias, *note.stated.aliases]))) or None
+    status = status_for(note.state or "open", decision.choice.destination)
     wanted: dict[str, dict[str, Value | None]] = {
-        "people": {"context": details.context, "last_touched": today, "aliases": aliases},
+        "people": {"context": details.context, "last_touched": today},
         "projects": {
-            "status": "active",
-            "next_action": None if note.done else details.next_action,
+            # A ticked line reports one step, and not the end of the project.
+            "status": status_for(note.stated.state or "open", "projects"),
+            "next_action": None if note.is_closed else details.next_action,
             "due_date": due,
             "last_touched": today,
-            "aliases": aliases,
         },
         "ideas": {"one_liner": details.one_liner, "captured_at": record.captured_at.isoformat()},
         "admin": {
-            "status": "done" if note.done else "todo",
+            "status": status,
             "due_date": due,
             "due_time": item.due_time,
             "priority": item.priority,
@@ -196,7 +216,7 @@ def _fields(record: Record, item: Item, note: Prefixed, decision: Decision) -> d
     }
     if decision.choice.destination == "library":
         return {}
-    found = {**wanted[decision.choice.destination], "tags": item.tags}
+    found = {**wanted[decision.choice.destination], "aliases": aliases, "tags": item.tags}
     return {
         key: one_line(value) if isinstance(value, str) else value
         for key, value in found.items()

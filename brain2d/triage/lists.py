@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
+from brain2d.entry import State
 from brain2d.triage.dates import find_due
+from brain2d.vault import boxes
 
 # Beyond these, a text is a document and not a list of thoughts.
 MOST_ITEMS = 2000
@@ -17,7 +19,8 @@ MOST_PLAIN_ITEMS = 200  # unless each has a prefix or a tick box
 LONGEST_UNMARKED = 400
 
 _BULLET = r"(?:[-*+–—] +|[-*+]$|[•◦▪‣・] *|-(?=[^\W\d])|\(?\d{1,3}[.)] +|\d{1,3}[、．）] *|\(?[a-z]\) +)"
-_MARKER = rf"{_BULLET}?(?:(?P<done>\[[xX-]\](?!\()|[☑☒✅✓✔]\ufe0f?) *|(?:\[ ?\](?!\()|[☐□]) *)?"
+_MARKER = rf"{_BULLET}?(?:(?:{boxes.BRACKETS}|(?P<sign>[☑☒✅✓✔☐□])\ufe0f?) *)?"
+_STATES: dict[State, str] = {"done": "[x] ", "dropped": "[-] "}
 _PREFIX = r"(?:person|project|idea|admin|task|todo|note|ask|private) ?[:：]"
 _GENERIC = (
     r"(?:(?:my|some|a few|random|quick|misc|other|today's) )*"
@@ -89,7 +92,7 @@ _EMPTY_WORDS = (
 class _Item:
     lines: list[str]
     marker: str  # its bullet, number or tick box
-    done: bool
+    state: State
     after_gap: bool
 
     @property
@@ -102,11 +105,11 @@ class _Item:
 
     @property
     def text(self) -> str:
-        return "[x] " * self.done + "\n".join(self.lines).rstrip()
+        return _STATES.get(self.state, "") + "\n".join(self.lines).rstrip()
 
 
 def split(text: str) -> list[str]:
-    """Each separate thought, verbatim but for its bullet, or else `[text]`. A ticked one starts "[x] "."""
+    """Each separate thought, verbatim but for its bullet, or else `[text]`. A closed one keeps a box."""
     items = _items(text)
     if items and not items[0].marked and _is_generic(items[0].head):
         # Lines indented under the heading are the list itself.
@@ -133,7 +136,14 @@ def _items(text: str) -> list[_Item]:
         if items and (indent > margin + 1 or re.fullmatch(r"https?://\S+\s*", body)):
             items[-1].lines += [""] * gap + [line]
         elif (marker := re.match(_MARKER, body)) and body[marker.end() :].strip():
-            items.append(_Item([body[marker.end() :]], marker[0], bool(marker["done"]), gap))
+            items.append(
+                _Item(
+                    [body[marker.end() :]],
+                    marker[0],
+                    boxes.meaning(marker["mark"] or marker["sign"] or ""),
+                    gap,
+                )
+            )
         gap = False
         if len(items) > MOST_ITEMS + 1:
             break
@@ -243,7 +253,7 @@ def _is_sentence(item: _Item) -> bool:
 
 
 def _is_declared(item: _Item) -> bool:
-    return item.done or bool(re.search(r"[\[☐□]", item.marker)) or _starts(_PREFIX, item)
+    return item.state != "open" or bool(re.search(r"[\[☐□]", item.marker)) or _starts(_PREFIX, item)
 
 
 def _is_generic(heading: str) -> bool:

@@ -1,10 +1,11 @@
 """`idea:`, `private:` and the like, at the start of a note."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from brain2d.entry import Destination
-from brain2d.vault import privacy
+from brain2d.entry import Destination, State
+from brain2d.triage.stated import Stated
+from brain2d.vault import boxes, privacy
 from brain2d.vault.secrets import Secrets
 
 _DESTINATIONS: dict[str, Destination] = {
@@ -26,8 +27,13 @@ class Prefixed:
     text: str  # without its prefixes
     destination: Destination | None = None
     question: bool = False
-    done: bool = False  # it was a ticked item of a list
+    state: State | None = None  # as its box or its frontmatter says
+    stated: Stated = field(default_factory=Stated)
     secrets: Secrets = Secrets()  # noqa: RUF009
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state in ("done", "dropped")
 
     @property
     def outward(self) -> str:
@@ -37,13 +43,16 @@ class Prefixed:
 
 def parse(note: str, *, titled: bool = False) -> Prefixed:
     """`titled` says that the first line is the file's name, so that the prefix may open the second."""
-    done = note.startswith("[x] ")
-    text, chosen = _strip(note.removeprefix("[x] "))
+    # A box that opens one line of several says nothing of the others, unless a list has put it there.
+    box = boxes.parse(note, loosely=True)
+    if box and (("\n" in note and not note.startswith("[")) or (box.mark.isalpha() and box.state == "open")):
+        box = None
+    text, chosen = _strip(box.words if box else note)
     if titled and not chosen:
         title, _, body = text.partition("\n")
         body, chosen = _strip(body)
         text = f"{title}\n{body}".strip()
-    return Prefixed(text, _DESTINATIONS.get(chosen), chosen == "ask", done)
+    return Prefixed(text, _DESTINATIONS.get(chosen), chosen == "ask", box.state if box else None)
 
 
 def to_front(note: str) -> str:

@@ -8,7 +8,7 @@ from brain2d.vault.resolving import without_code
 
 _KEY = r"[A-Za-z0-9-]++"
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])"
-BRACKETS = r"\[(?P<mark> ?(?:[xX]{1,3}|[^\s\[\]\\]\ufe0f?)? ?)\\?\](?!\()"
+BRACKETS = r"\[(?P<mark> ?(?:[xX]{1,3}|[^\s\d\[\]\\]\ufe0f?)? ?)\\?\](?!\()"
 _BOX = re.compile(rf"[ \t>]*+{_BULLET}[ \t]++{BRACKETS}[ \t]*+")
 # Some editors drop the bullet, or the space after it, or escape the brackets.
 _LOOSE = re.compile(rf"[\s>]*+(?:{_BULLET}\s*+)?\\?{BRACKETS}[ \t]*+")

@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from brain2d.entry import Entry, Filing, Status
-from brain2d.text import printable
+from brain2d.text import one_line, printable
 from brain2d.vault import boxes, disk, frontmatter, markdown, privacy
 from brain2d.vault.plans import Item, Notes, Option
 from brain2d.vault.secrets import Secrets
@@ -20,6 +20,10 @@ OUR_KEYS = ("captured_at", "status", "brain2d")
 
 # Someone told to add a prefix may well type it at the very top of the file.
 _TYPED_ABOVE = re.compile(r"(?!\s*---)(.{1,500}?)(?=---\r?\ncaptured_at:)", re.DOTALL)
+_BOOKKEEPING = re.compile(
+    r"(?:original)?(?:title|id|tags?|alias(?:es)?|date|created|updated|modified|status|type|private|publish"
+    r"|cssclass(?:es)?|captured(?:by|at))"
+)
 
 
 @dataclass
@@ -39,7 +43,10 @@ class Record:
     @property
     def note(self) -> str:
         """The words to be filed: the text, under the file's name where that is a phrase."""
-        return _words(self.ours.origin.phrase, self.text if self.ours.origin.is_text else "")
+        origin = self.ours.origin
+        if not origin.is_text:
+            return _words(origin.phrase, "")
+        return _words(origin.phrase, self.text) or _words_of_keys(self.own_keys)
 
     @property
     def fingerprint(self) -> str:
@@ -207,6 +214,21 @@ def _is_marked(path: str, keys: str) -> bool:
 
 def _keys_tell(record: Record) -> bool:
     return record.secrets.masked(record.own_keys) != record.own_keys
+
+
+@lru_cache(maxsize=1)
+def _words_of_keys(block: str) -> str:
+    """What a note with nothing but frontmatter says. A clipping or a blank template says nothing."""
+    keys = frontmatter.keys_of(block)
+    if "://" in keys.text("source", "url"):
+        return ""
+    said = (
+        f"{key.removeprefix('original_')}: {', '.join(values)}"
+        for key, value in keys.items()
+        if (values := frontmatter.list_of(value)) and not _BOOKKEEPING.fullmatch(frontmatter.fold(key))
+    )
+    title = keys.text("title", "name")
+    return one_line("" if title.lower() == "untitled" else title, 400) or one_line("; ".join(said), 400)
 
 
 @lru_cache(maxsize=1)
