@@ -18,7 +18,7 @@ def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
     fields = dict(base.fields)
     for placement in sorted(placements, key=lambda placement: (placement.at, placement.number)):
         for key, value in placement.fields.items():
-            if key in placement.theirs:
+            if key in placement.theirs or value == fields.get(key) or _has_enough(fields, key):
                 continue
             old = fields.get(key)
             if isinstance(value, list):
@@ -29,6 +29,10 @@ def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
             elif old is None or key not in _FIRST_WINS:
                 fields[key] = value
     return dict(sorted(fields.items(), key=lambda field: (*KEYS, field[0]).index(field[0])))
+
+
+def _has_enough(fields: Mapping[str, Value], key: str) -> bool:
+    return key == "tags" and isinstance(tags := fields.get(key), list) and len(tags) == _MOST_TAGS
 
 
 def changes(text: str, before: Mapping[str, Value], after: Mapping[str, Value]) -> dict[str, Value | None]:
