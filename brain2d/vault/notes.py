@@ -71,10 +71,7 @@ def read(vault: Vault, path: str, limit: int = -1) -> str | None:
         return None
     if len(data) == limit:
         data = data.rpartition(b"\n")[0] or data
-    try:
-        text = decode(data) if b"\0" in data else data.decode("utf-8-sig")  # guessing is slow
-    except UnicodeError:
-        text = decode(data)
+    text = decode(data)
     return None if "\nbrain2d:" in text and "brain2d" in frontmatter.read(text) else text
 
 
