@@ -106,8 +106,8 @@ class Shelver:
             item.category, description = written.category or item.category, written.description
         item.title, item.priority = one_line(title, 120), summary.priority
         item.summary, item.key_points = summary.text or None, list(summary.key_points)
-        first = ["bookmark"] if reading.type == "bookmark" else []
-        item.tags = list(dict.fromkeys([*first, *own_tags(record), *tags, reading.type]))[:3]
+        own = ["bookmark"] * (reading.type == "bookmark") + own_tags(record)
+        item.tags = list(dict.fromkeys([*own, *tags, reading.type]))[: max(3, len(own))]
         return description
 
     def _category(self, text: str) -> str:
@@ -142,7 +142,8 @@ class Shelver:
 
 
 def own_tags(record: Record) -> list[str]:
-    given = frontmatter.list_of((frontmatter.parse(record.own_keys) or {}).get("tags"))
+    keys = frontmatter.keys_of(record.own_keys)
+    given = frontmatter.list_of(keys.get("tags") or keys.get("tag"))
     if folder := record.ours.origin.folder:
         given = [slugs.slug(folder.partition("/")[0]), *given]
     return [tag for tag in (tag.lstrip("#").lower() for tag in given) if re.fullmatch(r"[\w/-]{1,50}", tag)]

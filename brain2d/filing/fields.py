@@ -15,15 +15,18 @@ _MOST_TAGS = 3
 
 
 def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
-    fields = dict(base.fields)
+    fields, own_tags = dict(base.fields), set[str]()
     for placement in sorted(placements, key=lambda placement: (placement.at, placement.number)):
+        own_tags.update(placement.own_tags)
         for key, value in placement.fields.items():
-            if key in placement.theirs or value == fields.get(key) or _has_enough(fields, key):
+            is_full = _has_enough(fields, key) and not placement.own_tags
+            if key in placement.theirs or value == fields.get(key) or is_full:
                 continue
             old = fields.get(key)
             if isinstance(value, list):
                 merged = list(dict.fromkeys([*frontmatter.list_of(old), *value]))
-                fields[key] = merged[:_MOST_TAGS] if key == "tags" else merged
+                room = _MOST_TAGS if key == "tags" else len(merged)
+                fields[key] = [*merged[:room], *(tag for tag in merged[room:] if tag in own_tags)]
             elif key == "last_touched":
                 fields[key] = max(value, str(old or ""))
             elif old is None or key not in _FIRST_WINS:

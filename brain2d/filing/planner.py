@@ -121,7 +121,7 @@ class Planner:
                 blocks.append(_block("Related", "", markdown.link(page.path, page.name), f"{mark}-r{n}"))
 
         placement = Placement(mark=mark, page=path, at=record.captured_at, blocks=blocks)
-        placement.fields = ours | placed
+        placement.fields, placement.own_tags = ours | placed, note.stated.among(item.tags)
         if decision.page:
             self._join(placement, decision.page.id, text)
         else:

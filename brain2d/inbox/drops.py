@@ -115,7 +115,7 @@ def split_keys(text: str) -> tuple[str, str, datetime | None]:
         for key, lines in frontmatter.spans(block.replace("\r\n", "\n"))
         if not (key == "captured_at" and captured_at)
     )
-    merged = frontmatter.parse(f"status: x\n{own}brain2d: x\n") or {}
+    merged = dict(frontmatter.keys_of(f"status: x\n{own}brain2d: x\n"))
     fits = merged.get("status") == merged.get("brain2d") == "x" and "captured_at" not in merged
     return (own, body, captured_at) if fits else ("", text, captured_at)
 

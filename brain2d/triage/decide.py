@@ -10,11 +10,12 @@ from brain2d.entry import DESTINATIONS, Destination, Page
 from brain2d.text import one_line
 from brain2d.triage import finder, titles
 from brain2d.triage.classifier import Classifier
-from brain2d.triage.dates import Due, date_order, find_due
+from brain2d.triage.dates import Due, date_order, find_due, written
 from brain2d.triage.details import Details, describe
 from brain2d.triage.parts import without_links
 from brain2d.triage.phrases import clip
 from brain2d.triage.prefixes import Prefixed
+from brain2d.triage.stated import Stated
 from brain2d.vault import markdown
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.plans import Decider, Option, Order, Question
@@ -72,6 +73,11 @@ class Triage:
         verdict = classifier.classify(text, names_project=bool(finder.names_project(self._pages, text)))
         if verdict.destination == "admin" and self._reports_progress(text):
             verdict = classifier.classify(text, names_project=True)
+        if note.stated.day:  # what has a due date is to be done
+            is_project = (
+                verdict.destination == "projects" and verdict.confidence >= self._settings.thresholds.route
+            )
+            return Choice("projects" if is_project else "admin", 1.0, "prefix")
         ranking = tuple(destination for destination, _ in verdict.ranking)
         decider: Decider = "model" if classifier.uses_meaning else "words"
         return Choice(verdict.destination, round(verdict.confidence, 3), decider, ranking)
@@ -91,11 +97,12 @@ class Triage:
         proposal: "Proposal | None" = None,
     ) -> Decision:
         text, destination = words_of(note), choice.destination
-        due = self._due(text, when) if destination in ("admin", "projects") else None
+        due = self._due(note, when) if destination in ("admin", "projects") else None
         spans = due.spans if due else ()
         details = describe(text, destination, date_spans=spans, prefixed=note.destination is not None)
         if proposal:
             details = self._advised(details, proposal, text)
+        details = _as_stated(details, note.stated, destination)
         name = one_line((order and order.name) or details.name or _nameless(text))
         decision = Decision(choice, name, details, due)
 
@@ -128,8 +135,17 @@ class Triage:
             next_action=proposal.next_action or ours.next_action,
         )
 
-    def _due(self, text: str, when: datetime) -> Due | None:
-        return find_due(text, when, date_order(self._settings.dates.order))
+    def _due(self, note: Prefixed, when: datetime) -> Due | None:
+        order, given = date_order(self._settings.dates.order), note.stated
+        found = find_due(words_of(note), when, order)
+        if not (day := given.day or (found and given.time and found.day.isoformat())):
+            return found
+        day_read, time = written.read(day, given.time, when, order, relative=True)
+        if not day_read:
+            return found
+        if found and found.day == day_read:
+            return replace(found, time=time or found.time)
+        return Due(day_read, time, ())
 
     def _taught_alias(self, page: Page | None, details: Details, text: str) -> str | None:
         """The name in a note that the owner sent to a page, so that the next such note finds it.
@@ -142,6 +158,15 @@ class Triage:
             return None
         match = finder.find_page(self._pages, page.destination, details.name, text)
         return match.alias if match.page == page else None if match.page or match.rivals else details.name
+
+
+def _as_stated(details: Details, given: Stated, destination: Destination) -> Details:
+    """The title of a note about someone is not their name."""
+    names = (
+        (given.name, details.name, given.title) if destination == "people" else (given.title, details.name)
+    )
+    name = next(filter(None, names), details.name)
+    return replace(details, name=name, priority=given.priority or details.priority)
 
 
 def words_of(note: Prefixed) -> str:

@@ -97,6 +97,7 @@ class Placement(BaseModel):
     base: Base = Base()
     fields: dict[str, Value] = {}
     theirs: list[str] = []  # keys in `fields` that the owner had set, and that we leave alone
+    own_tags: list[str] = []  # those in `fields` that the drop itself had, for which there is always room
     blocks: list[Block] = []
     warns: bool = False  # it is a flagged page's warning, which stays as long as the page unless cleared
     whole: bool = False  # the page itself is the effect, and waits in `.brain2d/staged/<mark>.md`
