@@ -109,6 +109,7 @@ class Planner:
         # Others' notes may come to share the page, so a private one keeps all that it says on its line.
         placed = {} if item.private or item.excluded else self._room_for(given, ours, path, text)
         line = markdown.inert(links.with_mentions(words, self._catalog, path) + extras.aside(given, placed))
+        line += links.folder_of(record)
         line += f" → {see}" * bool(see) + " *(borderline filing)*" * item.borderline
         blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
         if destination == "people" and decision.details.follow_up:
