@@ -60,6 +60,9 @@ def test_with_fetching_off_a_video_is_a_bookmark(site, monkeypatch):
         ("{}", "note.md", f"/reset-password?token={TOKEN}"),
         ("task: deal with [this]({})", "note.md", f"/unsubscribe/{TOKEN}"),
         ("[InternetShortcut]\nURL={}\n", "link.url", f"/verify/{TOKEN}"),
+        ("My login link:\n{}\n", "note.md", f"/l/{TOKEN}"),
+        ("{}\n", "Password reset link for the bank.md", f"/l/{TOKEN}"),
+        ("[InternetShortcut]\nURL={}\n", "Sign-in link.url", f"/l/{TOKEN}"),
     ],
 )
 def test_a_single_use_link_is_kept_whole_and_never_opened(owner, site, text, name, path):

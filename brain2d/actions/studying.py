@@ -21,6 +21,7 @@ from brain2d.triage.summaries import Summary, summarise
 from brain2d.vault import assets, disk, frontmatter, markdown, outside
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
+from brain2d.vault.single_use import is_single_use
 
 _LONGEST_MEMO = 180  # seconds; a longer recording is of a meeting or a talk, and not the owner's own words
 
@@ -47,7 +48,7 @@ def study(brain: Brain, record: Record, item: Item, note: Prefixed, work: Work) 
         return _file(brain, record, item, work)
     flagged = amending.is_flagged(record)
     if item.url and not flagged and not amending.clipped_from(record):
-        return _link(brain, item.url, work, private=item.private)
+        return _link(brain, item.url, note.text, work, private=item.private)
     reading = _typed(record, item, note)
     own = not flagged and not item.url
     call = partial(_digest, reading, item.url, own=own, screened=amending.screened(record) if flagged else "")
@@ -86,7 +87,7 @@ def _file(brain: Brain, record: Record, item: Item, work: Work) -> Study:
 
     found = _need(work, _LANES.get(names.suffix(name), "files"), ("file", original), read)
     if found.reading.type == "bookmark" and found.reading.link and not found.finding:  # a shortcut
-        return _link(brain, found.reading.link, work, private=item.private)
+        return _link(brain, found.reading.link, names.stem(name), work, private=item.private)
     return found
 
 
@@ -104,16 +105,17 @@ def _telling_name(name: str) -> str | None:
     return None if _DEVICE_NAME.match(name) else names.phrase(name, "")
 
 
-def _link(brain: Brain, url: str, work: Work, *, private: bool) -> Study:
-    from brain2d.readers.links import read_link
+def _link(brain: Brain, url: str, beside: str, work: Work, *, private: bool) -> Study:
+    from brain2d.readers.links import SINGLE_USE, read_link
 
     if private:
-        remark = "This note is private, so its link was not fetched."
+        spent = is_single_use(url, beside)  # which alone makes a note private
+        remark = SINGLE_USE if spent else "This note is private, so its link was not fetched."
         return _digest(Reading("bookmark", urls.domain(url), remark=remark), url)
     lane: Lane = "media" if urls.is_video(url) else "links"
 
     def read() -> Study:
-        found = _digest(read_link(url, brain.settings), url)
+        found = _digest(read_link(url, brain.settings, beside), url)
         if not (original := found.reading.original):
             return found
         download = assets.draft(brain.vault, original.path)

@@ -16,6 +16,8 @@ from brain2d.readers.reading import Fetched, Reading
 from brain2d.readers.video_links import read_video
 from brain2d.vault.single_use import is_single_use
 
+SINGLE_USE = "The link seems to be single-use, so it was not opened."
+
 # A page with a player and less text than this is there for the video.
 _CAPTION = 600
 _PLAYER = "//video[not(@loop or @muted)] | //meta[@property='og:type'][starts-with(@content, 'video')]"
@@ -36,7 +38,7 @@ def read_link(url: str, settings: Settings, beside: str = "") -> Reading:
     if not url.lower().startswith(("http://", "https://")):
         return _bookmark(url, "Only http and https addresses are fetched.")
     if is_single_use(url, beside):
-        return _bookmark(url, "The link seems to be single-use, so it was not opened.", None)
+        return _bookmark(url, SINGLE_USE, None)
     if not settings.fetch.enabled:
         return _bookmark(
             url, "Links are not opened, as fetch.enabled is off. Turn it on and run brain2d retry."
