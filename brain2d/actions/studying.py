@@ -57,7 +57,7 @@ def study(brain: Brain, record: Record, item: Item, note: Prefixed, work: Work) 
 
 def _typed(record: Record, item: Item, note: Prefixed) -> Reading:
     """A long note, a flagged one, or a web clipper's."""
-    keys = {key.lower(): value for key, value in (frontmatter.parse(record.own_keys) or {}).items()}
+    keys = frontmatter.keys_of(record.own_keys)
     heading = re.match(r"#{1,3} +(.{1,120})\n", note.text)
     title = (
         frontmatter.text_of(keys.get("title"))
