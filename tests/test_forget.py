@@ -350,11 +350,17 @@ def thought_of_a_list(owner):
     return next(entry for entry in owner.entries() if WORD in entry["raw_note"])
 
 
+def attachment_in_a_list(owner):
+    owner.drop(b"\0\1", f"{WORD}.bin")
+    file(owner, f"task: clean the pond tomorrow\nidea: a pond like this ![[{WORD}.bin]]")
+    return next(entry for entry in owner.entries() if entry["destination"] == "ideas")
+
+
 def earlier_version(owner):
     swap = owner.drop(b"b0VIM 9.1".ljust(24, b"\0") + os.getpid().to_bytes(4, "little"), ".note.md.swp")
     entry = file(owner, f"task: clean the big {WORD.lower()} pond and its pump tomorrow".encode("utf-16"))
     live(owner)
-    owner.drop("task: clean the big pond and its pump tomorrow")
+    owner.drop("task: clean the big zebarfish pond and its pump tomorrow")
     owner.once()
     swap.unlink()
     assert WORD.lower() not in owner.json("show", entry["id"])["raw_note"]
@@ -393,7 +399,7 @@ def left_by_a_crash(owner):
             attachment,
             folder_name_and_keys,
         ),
-        *(thought_of_a_list, earlier_version, set_aside_wiki, left_by_a_crash),
+        *(thought_of_a_list, attachment_in_a_list, earlier_version, set_aside_wiki, left_by_a_crash),
     ],
 )
 def test_no_trace_of_an_entry_that_has_been_lived_with(owner, monkeypatch, scene):
@@ -404,7 +410,7 @@ def test_no_trace_of_an_entry_that_has_been_lived_with(owner, monkeypatch, scene
     others = [other["id"] for other in owner.entries() if other["id"] != entry["id"]]
     forget(owner, entry)
     assert traces(owner) == []
-    assert [other["id"] for other in owner.entries()] == others or scene is attachment
+    assert [other["id"] for other in owner.entries()] == others or "attachment" in scene.__name__
     owner.once()
     owner.run("ingest")
     assert traces(owner) == []

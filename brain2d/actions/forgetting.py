@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from pydantic import BaseModel
 
@@ -28,7 +29,7 @@ from brain2d.filing import beads, spelling
 from brain2d.inbox import names
 from brain2d.text import decode, one_line
 from brain2d.triage import prefixes
-from brain2d.vault import disk, frontmatter, journal, locks, markdown, records, slugs
+from brain2d.vault import disk, embeds, frontmatter, journal, locks, markdown, records, slugs
 from brain2d.vault.layout import is_generated
 from brain2d.vault.plans import Id, Item, Origin
 from brain2d.vault.records import Record
@@ -60,18 +61,17 @@ class Left:
 
 def embedded(brain: Brain, entry: Entry) -> list[Entry]:
     """The files that came with a note, and that no other entry embeds. They go with it."""
-
-    def originals(note: str, captured: float) -> set[str | None]:
-        return {brain.store.original_named(name, captured) for name in names.embedded(note)}
-
-    query = (
-        "SELECT json_extract(json, '$.raw_note') AS note, captured FROM entries"
-        " WHERE id != ? AND instr(note, '![')"
-    )
-    others = (originals(*row) for row in brain.cache.run(query, entry.id).fetchall())
-    alone = originals(entry.raw_note or "", entry.captured_at.timestamp()).difference(*others)
-    users = (brain.store.users_of(original) for original in sorted(filter(None, alone)))
-    return [file for found in users if len(found) == 1 for file in brain.catalog.entries_of(found[0])]
+    store = brain.store
+    if not (record := store.load(entry.record)):
+        return []
+    wanted = {link.target for link in embeds.references(entry.raw_note or "") if link.embed}
+    for other in record.entries():
+        if other.id != entry.id:
+            wanted -= {link.target for link in embeds.references(other.raw_note or "")}
+    meant = {file.record for target, file in store.embeds.meant(record).items() if target in wanted}
+    files = filter(None, map(store.load, sorted(meant)))
+    alone = (file for file in files if store.embeds.meaning(file) == [record.id])
+    return [each for file in alone for each in brain.catalog.entries_of(file.id)]
 
 
 def forget(pipeline: Pipeline, entry: Entry) -> Left:
@@ -179,7 +179,10 @@ def _erase(pipeline: Pipeline, trace: Trace) -> list[str]:
     entry = next((each for each in brain.catalog.entries_of(trace.record) if each.id == trace.entry), None)
     if entry and not trace.whole:
         _withdraw(pipeline, entry)
-    if not entry or not (record := brain.store.load(trace.record)):
+    record = brain.store.load(trace.record)
+    if not record or not entry:
+        if record and record.path.stem == _bare_name(record):  # cut short at the very end
+            brain.store.rename(record)
         return []
     for file in (brain.vault.private / "staged").glob("*.md"):
         if trace.is_mark(file.stem):
@@ -191,7 +194,7 @@ def _erase(pipeline: Pipeline, trace: Trace) -> list[str]:
     # From here on the record is all that leads to the entry's files, so it is they that go first.
     left = _erase_drop(brain, record)
     _erase_assets(brain, record, trace)
-    _rename(brain, record, f"{record.captured_at:%Y-%m-%d}-{record.id}")
+    _rename(brain, record, _bare_name(record))
     links = Links(brain, trace)
     Outputs(brain, trace, links, _openings(entry, record)).erase()
     left += _mend_the_rest(brain, entry, trace, links)
@@ -357,6 +360,10 @@ def _erase_drop(brain: Brain, record: Record) -> list[str]:
     return []
 
 
+def _bare_name(record: Record) -> str:
+    return f"{record.captured_at:%Y-%m-%d}-{record.id}"
+
+
 def _rename(brain: Brain, record: Record, stem: str) -> None:
     """A record's name quotes its note, as does any link to it."""
     if record.path.stem != stem:
@@ -378,6 +385,8 @@ def _erase_part(brain: Brain, record: Record, entry_id: str) -> None:
         _cut_thought(record, item)
     ours.tasks = [task for task in ours.tasks if task.entry != entry_id]
     ours.versions = []
+    ours.shows = {target: file for target, file in ours.shows.items() if target in unquote(record.text)}
+    ours.awaits = [name for name in ours.awaits if name in unquote(record.text)]
     ours.origin = Origin(sha256="", size=0, mtime_ns=ours.origin.mtime_ns, phrase=ours.origin.phrase)
     ours.planned_from = record.fingerprint
     amending.try_afresh(record)
