@@ -139,12 +139,6 @@ class Store:
             "SELECT id, due FROM records WHERE due IS NOT NULL ORDER BY captured, rowid"
         ).fetchall()
 
-    def original_named(self, name: str, near: float) -> str | None:
-        """The stored original of the drop with this name that was captured nearest to a time."""
-        query = "SELECT original FROM records WHERE original IS NOT NULL AND drop_name = ?"
-        found: str | None = self._cache.value(f"{query} ORDER BY abs(captured - ?)", name, near)
-        return found
-
     def withheld_notes(self, since: float, *, linking: bool) -> list[tuple[str, str, bool, bool]]:
         """Of each private entry: its record, its words, whether it is newer than `since` or has yet to be
         filed, and whether it awaits a file. `linking` leaves out those that have no link.
