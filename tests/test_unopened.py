@@ -77,6 +77,8 @@ def test_a_single_use_link_is_kept_whole_and_never_opened(owner, site, text, nam
     (entry,) = owner.entries()
     assert entry["type"] == "bookmark"
     assert site.url(path) in owner.read(entry["library_page"])
+    assert owner.keys(entry["library_page"])["private"]
+    assert TOKEN not in owner.read("recent.md") + owner.read("index.json")
     assert "single-use" in owner.read(entry["library_page"])
 
 

@@ -50,6 +50,7 @@ class Shelver:
             return
         study = studying.study(self._brain, record, item, note, work)
         reading, item.url = study.reading, study.url  # a shortcut file has a link too
+        item.private = item.private or record.is_private(item)  # and that may hold a token
         address = item.url and (reading.link or item.url)  # where its redirects end
         if self._join_earlier(record, item, note, address):
             return

@@ -135,11 +135,20 @@ def without(text: str) -> str:
     return find(text).without(text)
 
 
+def _words_with(link: re.Match[str]) -> str:
+    """The words on a link's line and, if it opens that, on the line before."""
+    before = link.string[max(0, link.start() - 120) : link.start()].rstrip()
+    after = link.string[link.end() : link.end() + 120]
+    return before.rpartition("\n")[2] + " " + after.partition("\n")[0]
+
+
 def _shaped(text: str) -> Iterator[str]:
     yield from _SHAPED.findall(text)
-    for address in _ADDRESS.findall(text) if "://" in text else ():
+    for link in _ADDRESS.finditer(text) if "://" in text else ():
+        address = link[0]
         yield from (found[1] or found[2] for found in _IN_ADDRESS.finditer(address))
-        if single_use.is_single_use(address) and (token := re.search(r"(?<=[^/]/)[^/].*|[?#].+", address)):
+        spent = single_use.is_single_use(address, _words_with(link))
+        if spent and (token := re.search(r"(?<=[^/]/)[^/].*|[?#].+", address)):
             yield token[0]
     for number in _CARD.finditer(text):
         digits = re.sub(r"\D", "", number[0])
