@@ -449,6 +449,19 @@ a House hunt: viewing three places in Leeds
 a House hunt in Leeds is slow
 ? House hunt in York is slow
 
+a Garden redesign: sketch the layout
+? Garden shed is half built, roof next
+
+a Kitchen renovation is underway
+? Kitchen table restoration is underway, sanding next
+a The kitchen worktops came
+
+a Marathon training: week 3
+? Marathon fundraising is at 400, need to email work
+
+a Cookbook: testing recipes
+? Working on the cookbook website, domain bought
+
 a Paint the bedroom
 ? Paint the spare bedroom
 

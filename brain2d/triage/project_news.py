@@ -124,8 +124,10 @@ class Note:
             whose = self._qualified(wanted) and (
                 len(wanted) == 1 or (wanted <= self.title and added - everyday() - keys_of("topics", "part"))
             )
-            apart = labels_in(list(added)) or self._room_for_another(wanted) is Fit.NO
-            another = whose or (len(wanted) == 1 and apart)
+            apart = labels_in(list(added)) or self._room_for_another(wanted) is not Fit.YES
+            # "Kitchen table restoration" shares with "Kitchen renovation" only a word and a kind of work.
+            loose = len(wanted - keys_of("same", "activity")) == 1 and wanted <= self.title
+            another = whose or ((len(wanted) == 1 or loose) and apart)
             known = len(wanted) > 1 and any(map(self._is_topic, wanted))
             fresh = not known and added - keys_of("same", "activity") and self._begins_work(shared)
             return Grade(Fit.MAYBE if fresh or another else Fit.YES, 10 + len(wanted))
@@ -208,10 +210,19 @@ class Note:
             return Fit.YES
         bare = key(keys[0]) in self.title and not any(each in news or is_past(each) for each in keys)
         if not bare or any(word.gap.strip(" '’s") for word in self.words):
-            return Fit.YES
+            return Fit.MAYBE if self._is_spoken_of_as_work(own) else Fit.YES
         # "Kitchen tiles" are more likely parts of a project than a project.
         head = [each for each in keys if key(each) in self.title][-1]
         return Fit.MAYBE if head.endswith("s") else Fit.NO
+
+    def _is_spoken_of_as_work(self, own: set[str]) -> bool:
+        """As in "garden shed is half built" and "marathon fundraising", but not "kitchen worktops came"."""
+        said = [word.key for word in self.words if key(word.key) in own]
+        done_to = own and self.title & keys_of("same", "activity") - _stages()
+        if done_to or any(is_work(each) or each.endswith("ing") for each in said):
+            return True
+        things = bool(said) and said[-1].endswith("s")
+        return not things and pattern("whole work").search(self.text) is not None
 
     def _partial_fit(self, form: str) -> Grade:
         """The note has some words of the name. A word for the kind of work tells nothing alone."""
