@@ -15,7 +15,7 @@ from brain2d.filing.planner import Planner
 from brain2d.models.llm import BadReply
 from brain2d.readers import urls
 from brain2d.text import one_line
-from brain2d.triage import names, topics
+from brain2d.triage import names, prefixes, stated, topics
 from brain2d.triage.decide import Choice, Decision, Triage, words_of
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.proposals import Proposal, Standing
@@ -45,7 +45,7 @@ class Filer:
         """Fill in an unprocessed entry. If this raises, the entry is still unprocessed."""
         item = planned.model_copy(deep=True)
         keys = frontmatter.keys_of(record.own_keys)
-        note = amending.note_of(record, item)
+        note = _note_of(record, item)
         concealing.judge(self._brain, record, item)
         item.by_assistant = BY_ASSISTANT in keys.items()
         item.filings += 1
@@ -140,7 +140,7 @@ class Filer:
             return
 
         # Only what the owner typed or spoke is classified; of a note's links, it goes with the first.
-        note = Prefixed("") if amending.clipped_from(record) else amending.note_of(record, item)
+        note = Prefixed("") if amending.clipped_from(record) else _note_of(record, item)
         first = next(other for other in record.ours.plan if other.text == item.text or other.id == item.id)
         if not item.order and (first.id != item.id or not (note.destination or words_of(note))):
             return
@@ -189,6 +189,16 @@ class Filer:
         found = topics.tags(words_of(note), self._brain.catalog.tags_like)
         own = own_tags(record)
         return list(dict.fromkeys([*own, *proposed, *found]))[: max(3, len(own))]
+
+
+def _note_of(record: Record, item: Item) -> Prefixed:
+    """An entry's words, with what its drop's frontmatter says."""
+    note, given = amending.note_of(record, item), stated.of(record)
+    given = replace(given, title=prefixes.parse(given.title).text)
+    if record.ours.origin.is_text and not record.text.strip() and not note.destination:
+        # Frontmatter alone has no sentence to judge by.
+        note = replace(note, destination="admin" if given.day or given.state == "open" else "library")
+    return replace(note, stated=given, state=note.state or given.state)
 
 
 def _is_asked(record: Record, item: Item, note: Prefixed) -> bool:
