@@ -182,6 +182,7 @@ def file_beside_ordinary_drops(owner):
 
 @seeded
 @given(drops)
+@example((os.fsdecode(b"caf\xe9.md"), note_with(FORGED.format("2026-03-02", "", "")), None))
 @example(("odd.md", note_with(FORGED.format("9999-12-31T23:59:59-12:00", "", "")), None))
 @example(("odd.md", note_with(FORGED.format("2026-03-02", f"mtime_ns: {10**30}", "")), None))
 @example(("odd.md", note_with("captured_at: 0001-01-02\n"), MTIMES[-1]))

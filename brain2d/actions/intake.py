@@ -14,6 +14,7 @@ import structlog
 
 from brain2d.actions import recording
 from brain2d.actions.brain import Brain
+from brain2d.actions.containing import Containment
 from brain2d.errors import Brain2dError, Outage, Refused, explain
 from brain2d.inbox import drops, errands, scan, timing
 from brain2d.inbox.folders import Folders
@@ -38,6 +39,7 @@ class Intake:
         self._brain = brain
         self._wake = wake
         self._once = once
+        self._attempt = Containment().attempt
         settings = brain.settings.inbox
         self._timing = settings.model_copy(update={"linger": 0, "quiet": 0}) if once else settings
         self._watches: dict[str, Watch] = {}
@@ -121,7 +123,7 @@ class Intake:
                     found[path] = seen
         for path in timing.follow(self._watches, found, now):
             if brain.store.id_at(self._key(path)):
-                brain.indexer.look_at(Path(path))
+                self._attempt("a record in the inbox", partial(brain.indexer.look_at, Path(path)))
         self._folders.see(entered, found, now)
         clock = round(brain.clock().timestamp(), 3)
         for path, watch in self._watches.items():
@@ -159,9 +161,9 @@ class Intake:
             # Read it again, even if it was on its way out: a save need not have changed its stamp.
             watch.growing |= not watch.taken
             watch.taken, watch.sha256, watch.not_before = False, "", time.monotonic() + _POLL
-        except sqlite3.DatabaseError:
-            raise
         except Exception as error:
+            if isinstance(error, sqlite3.DatabaseError) and isinstance(explain(error), Outage):
+                raise
             self._set_back(path, watch, explain(error))
 
     def _begin_reading(self, path: str, watch: Watch) -> None:
@@ -222,7 +224,8 @@ class Intake:
         return recording.Sighting(self._key(path), watch.typed, watch.record, folder, watch.arrived)
 
     def _record(self, path: str, watch: Watch, drop: drops.Drop) -> None:
-        if drop.text and records.parse(drop.text, Path(path), drop.data):
+        # Under a name that the cache cannot hold, even a record is only a drop.
+        if drop.text and printable(path) == path and records.parse(drop.text, Path(path), drop.data):
             self._is_record(path, watch)
         elif record := recording.record_drop(self._brain, drop, self._sighting(path, watch)):
             watch.record, watch.sha256, watch.typed = record.id, drop.sha256, record.ours.origin.typed
@@ -255,7 +258,7 @@ class Intake:
         for record in [record for record, since in self._missing.items() if now >= since + grace]:
             del self._missing[record]
             with suppress(OSError, Outage):  # tried again after another grace
-                recording.release(self._brain, record)
+                self._attempt(record, partial(recording.release, self._brain, record))
         return min(self._missing.values(), default=math.inf) + grace
 
     def _set_back(self, path: str, watch: Watch, fault: Brain2dError) -> None:

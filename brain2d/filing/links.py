@@ -11,7 +11,9 @@ from brain2d.vault.layout import Vault
 from brain2d.vault.records import Record
 from brain2d.vault.store import Store
 
-_ALREADY_MARKUP = re.compile(r"\[\[.{0,400}?\]\]|\[[^\]\n]{0,200}\]\([^)\n]*\)|`[^`\n]*`|\S*[/@]\S*")
+_ALREADY_MARKUP = re.compile(
+    r"\[\[.{0,400}?\]\]|\[[^\]\n]{0,200}\]\([^)\n]*\)|`[^`\n]*`|(?<!\S)[^\s/@]*+[/@]\S*"
+)
 
 
 def with_mentions(text: str, catalog: Catalog, own_page: str) -> str:
