@@ -82,6 +82,12 @@ def test_a_new_file_takes_the_place_of_an_old_one_that_no_note_had(owner):
     assert arrive(owner, *batches) == {"shed": ["new"]}
 
 
+def test_forgetting_a_note_takes_its_own_file_and_no_namesake(owner):
+    arrive(owner, [TRIP, HOME, TRIPS, HOMES])
+    owner.run("forget", next(entry["id"] for entry in owner.entries() if entry["drop"] == "b.md"), "--yes")
+    assert [owner.read(path) for path in owner.files("assets")] == ["\0trip"]
+
+
 def test_one_note_tells_two_files_apart_by_their_paths(owner):
     drops = [
         note("both", "![](a/image.bin) ![](b/image.bin)"),

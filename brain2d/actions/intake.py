@@ -143,7 +143,7 @@ class Intake:
             watch.not_before = math.inf if trouble.kind == "failed" else 0.0
             self.troubles[trouble.path] = trouble
         elif watch.is_text and is_fresh and not brain.store.id_at(self._key(path)):
-            look = partial(drops.glimpse, Path(path), brain.vault, brain.settings.limits)
+            look = partial(drops.glimpse, Path(path), brain.settings.limits)
             watch.glimpses = [*watch.glimpses[-20:], errands.start(look, stamp, self._wake)]
 
     def _handle(self, path: str, watch: Watch) -> None:

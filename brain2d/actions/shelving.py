@@ -142,6 +142,12 @@ class Shelver:
                 content.pictures.append(store(f"{(item.title or '')[:40]} {number}", ".jpg", picture))
 
 
+def is_read_me(record: Record) -> bool:
+    """Whether it says what a dropped folder is, which is no task and no news."""
+    origin = record.ours.origin
+    return bool(origin.folder) and names.is_read_me(origin.drop or "")
+
+
 def own_tags(record: Record) -> list[str]:
     keys = frontmatter.keys_of(record.own_keys)
     given = frontmatter.list_of(keys.get("tags") or keys.get("tag"))

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -48,23 +48,32 @@ def read_whole(path: Path, vault: Vault, limits: Limits, earlier: Origin | None 
     drop = read(path, vault, limits)
     if earlier and drop.copy and earlier.size < drop.size:
         start = hashlib.sha256()
-        with suppress(OSError), path.open("rb") as file:
+        with suppress(OSError), _opened(path) as file:
             for chunk in _chunks(file, earlier.size):
                 start.update(chunk)
         drop.continues = start.hexdigest() == earlier.sha256
     return drop
 
 
-def glimpse(path: Path, vault: Vault, limits: Limits) -> Drop:
+def glimpse(path: Path, limits: Limits) -> Drop | None:
     """A note as it reads this instant, in case another is saved over it before it has settled."""
-    with closing(read_whole(path, vault, limits)) as drop:
-        return drop
+    if syscalls.being_written(path):
+        return None
+    with _opened(path) as file:
+        stamp = Stamp.of(os.fstat(file.fileno()))
+        data = file.read(min(stamp.size, limits.note_bytes + 1))
+        is_whole = Stamp.of(os.fstat(file.fileno())) == stamp and _starts_as_text(data[:2048])
+    return of_text(data, printable(path.name), stamp.mtime_ns, limits) if is_whole else None
+
+
+def _opened(path: Path) -> BinaryIO:
+    return open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
 
 
 def read(path: Path, vault: Vault, limits: Limits) -> Drop:
     """Raises `disk.Changed` if the file is saved while it is read."""
     name = printable(path.name)
-    with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+    with _opened(path) as file:
         before = Stamp.of(os.fstat(file.fileno()))
         _check(before.size, limits.file_bytes, "file_bytes")
         if names.looks_like_text(name) and _starts_as_text(file.read(2048)):
