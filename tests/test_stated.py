@@ -99,3 +99,18 @@ def test_a_full_page_has_room_for_a_drops_own_tags(owner):
     assert owner.keys(entry["page"])["tags"] == ["a1", "b2", "c3", "d4"]
     owner.run("undo", entry["id"])
     assert owner.keys(entry["page"])["tags"] == ["a1", "b2", "c3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "title"), [("Dune.md", "rating: 5", "Dune"), ("Books I liked.md", "title: Emma", "Emma")]
+)
+def test_frontmatter_alone_is_filed_under_any_file_name(owner, name, keys, title):
+    owner.drop(f"---\n{keys}\nauthor: Someone\n---\n", name)
+    owner.once()
+    assert [(entry["status"], entry["title"]) for entry in owner.entries()] == [("filed", title)]
+
+
+def test_a_due_key_with_no_date_is_kept_and_makes_no_task(owner):
+    assert filed(owner, "due: none", "what if kites could film the sky")["destination"] != "admin"
+    entry = filed(owner, "due: whenever", "task: call the vet on 4 March 2037")
+    assert (entry["due_date"], owner.keys(entry["page"])["due"]) == ("2037-03-04", "whenever")

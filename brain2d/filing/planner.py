@@ -105,7 +105,8 @@ class Planner:
         mark = (_edited_mark(item, text) if order or see else None) or _mark(item)
         words = one_line(note.text, 300) if see else self.with_attachments(note.text, record)
         ours = _fields(record, item, note, decision)
-        given = extras.unused(note.stated, destination, decision.name, dated=bool(item.due_date))
+        dated = bool(decision.due and decision.due.stated)
+        given = extras.unused(note.stated, destination, decision.name, dated=dated)
         # Others' notes may come to share the page, so a private one keeps all that it says on its line.
         placed = {} if item.private or item.excluded else self._room_for(given, ours, path, text)
         line = markdown.inert(links.with_mentions(words, self._catalog, path) + extras.aside(given, placed))

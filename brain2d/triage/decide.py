@@ -78,6 +78,8 @@ class Triage:
                 verdict.destination == "projects" and verdict.confidence >= self._settings.thresholds.route
             )
             return Choice("projects" if is_project else "admin", 1.0, "prefix")
+        if note.stated.alone and verdict.confidence < self._settings.thresholds.route:
+            return Choice("library", 1.0, "kind")
         ranking = tuple(destination for destination, _ in verdict.ranking)
         decider: Decider = "model" if classifier.uses_meaning else "words"
         return Choice(verdict.destination, round(verdict.confidence, 3), decider, ranking)
@@ -144,8 +146,8 @@ class Triage:
         if not day_read:
             return found
         if found and found.day == day_read:
-            return replace(found, time=time or found.time)
-        return Due(day_read, time, ())
+            return replace(found, time=time or found.time, stated=bool(given.day))
+        return Due(day_read, time, (), stated=True)
 
     def _taught_alias(self, page: Page | None, details: Details, text: str) -> str | None:
         """The name in a note that the owner sent to a page, so that the next such note finds it.

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from brain2d.entry import Priority, State, priority_of
 from brain2d.text import one_line
+from brain2d.triage.dates import written
 from brain2d.vault import frontmatter, privacy, properties
 from brain2d.vault.frontmatter import Keys, Value
 from brain2d.vault.records import Record
 
 _MOST_KEYS, _MOST_ITEMS, _LONGEST = 60, 50, 2000
+_ANY_TIME = datetime(2028, 1, 1)
+_NO_TITLE = re.compile(r"(?i)[\W\d_]|(?:notes?|untitled|new|capture)(?![a-z])|.?$")
 # These tell how a drop is to be handled, and are no part of what it says.
 _HANDLING = re.compile(r"(?:original)?(?:private|capturedby|capturedat|brain2d)|tags?|alias(?:es)?")
 
@@ -26,6 +31,7 @@ class Stated:
     priority: Priority | None = None
     aliases: tuple[str, ...] = ()
     keys: Mapping[str, Value] = field(default_factory=dict)  # all that could stand on a page, as text
+    alone: bool = False  # the drop has no other words than the name of its file
     tags: str = ""  # as they are written
 
     def among(self, tags: Iterable[str]) -> list[str]:
@@ -36,8 +42,12 @@ class Stated:
 def of(record: Record) -> Stated:
     """A list's title is no name for one of its thoughts, and no name holds a secret."""
     given, secrets = _read(record.own_keys), record.secrets
+    given = replace(given, alone=record.is_only_keys)
     if len(record.ours.plan) > 1:
         return replace(given, title="", name="", aliases=())
+    stem = PurePosixPath(record.ours.origin.drop or "").stem
+    if not given.title and record.is_only_keys and not record.text.strip() and not _NO_TITLE.match(stem):
+        given = replace(given, title=stem)
     aliases = tuple(alias for alias in given.aliases if secrets.masked(alias) == alias)
     return replace(
         given, title=secrets.without(given.title), name=secrets.without(given.name), aliases=aliases
@@ -51,11 +61,12 @@ def _read(block: str) -> Stated:
         return Stated()
     keys = _as_text(block)
     aliases = frontmatter.list_of(keys.get("aliases") or keys.get("alias"))
+    day = keys.text(*properties.DUE_KEYS)
     title = one_line(privacy.unmarked(keys.text("title", "name")), 120)
     return Stated(
         title="" if title.lower() == "untitled" else title,
         name=one_line(keys.text("name"), 120),
-        day=keys.text(*properties.DUE_KEYS),
+        day=day if day and written.read(day, "", _ANY_TIME, "dmy", relative=True)[0] else "",  # not "none"
         time=keys.text(*properties.TIME_KEYS),
         state=properties.state(keys),
         priority=priority_of(keys.text("priority")),

@@ -49,6 +49,16 @@ class Record:
         return _words(origin.phrase, self.text) or _words_of_keys(self.own_keys)
 
     @property
+    def is_only_keys(self) -> bool:
+        """Whether its frontmatter is all that it says, but for the name of its file."""
+        origin = self.ours.origin
+        return (
+            self.text.strip() in (origin.drop or "")
+            and origin.is_text
+            and bool(_words_of_keys(self.own_keys))
+        )
+
+    @property
     def fingerprint(self) -> str:
         return _fingerprint(self.note)
 

@@ -31,6 +31,7 @@ class Due:
     day: date
     time: str | None  # HH:MM
     spans: tuple[tuple[int, int], ...]  # the date and time phrases with their cue words, in order
+    stated: bool = False  # by the drop's frontmatter
 
 
 def date_order(setting: DateOrder | Literal["locale"]) -> DateOrder | None:
