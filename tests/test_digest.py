@@ -104,7 +104,8 @@ def test_the_most_urgent_comes_first_and_each_page_stands_once(life):
     assert [(title, names(text)) for title, text in digest.items()][1:] == [
         ("Overdue", ["Rent"]),
         ("Today", ["Dentist", "A call"]),
-        ("This week", ["Report", "Vet"]),
+        ("This week", ["Report"]),
+        ("Next week", ["Vet"]),
         ("Next actions", ["Site", "Stamps"]),
         ("Growing old", ["Shed"]),
         ("Follow up", ["Ana"]),
