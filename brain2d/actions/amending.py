@@ -9,6 +9,7 @@ from functools import partial
 
 from brain2d.actions.slow import Work
 from brain2d.config import Limits
+from brain2d.inbox import names
 from brain2d.screen import screen
 from brain2d.triage import parts, prefixes
 from brain2d.vault import disk, frontmatter, journal
@@ -22,9 +23,15 @@ _verdicts: dict[str, bool] = {}  # by digest, as each record is asked about seve
 
 def clipped_from(record: Record) -> str | None:
     """The address that a web clipper's note was taken from. Its text is not the owner's."""
-    keys = {key.lower(): value for key, value in (frontmatter.parse(record.own_keys) or {}).items()}
+    keys = frontmatter.keys_of(record.own_keys)
     sources = (parts.links(frontmatter.text_of(keys.get(key))) for key in ("source", "url"))
     return next((found[0] for found in sources if found), None)
+
+
+def is_read_me(record: Record) -> bool:
+    """Whether it says what a dropped folder is, which is no task and no news."""
+    origin = record.ours.origin
+    return bool(origin.folder) and names.is_read_me(origin.drop or "")
 
 
 def is_thing(record: Record, item: Item) -> bool:
@@ -78,7 +85,7 @@ def align(record: Record) -> None:
     """Make the plan one entry for each part of the note as it now reads. Unchanged parts stay as filed."""
     ours = record.ours
     source = clipped_from(record)
-    whole = source or not ours.origin.is_text or is_flagged(record)
+    whole = source or not ours.origin.is_text or is_flagged(record) or is_read_me(record)
     wanted = (
         [parts.Part(None, source)] if whole else parts.parts(record.note, titled=bool(ours.origin.phrase))
     )
@@ -113,7 +120,7 @@ def reopen(record: Record, item: Item, *, keep_library: bool = False) -> None:
         carried |= {"private"}
     if staying:
         carried |= {"type", "summary", "key_points", "category", "tags", "safety_note"}
-        carried |= {"url_key", "again", "read_again_at", "rereads"}
+        carried |= {"private", "url_key", "again", "read_again_at", "rereads"}
     blank = Item(id=item.id, placements=staying)
     for name in Item.model_fields.keys() - carried:
         setattr(item, name, getattr(blank, name))

@@ -109,7 +109,8 @@ def _hide_attached(brain: Brain, record: Record, note: str) -> None:
     shown = [(other, _spelt(name), at) for other, name, at in brain.store.files() if _shows(spelt, name)]
     recent = {other for other, _, at in shown if at >= brain.now().timestamp() - _TOGETHER}
     last = {name: other for other, name, _ in shown}
-    for file in filter(None, map(brain.store.load, sorted({*recent, *last.values()} - {record.id}))):
+    meant = (file.record for file in brain.store.embeds.meant(record).values() if _shows(spelt, file.name))
+    for file in filter(None, map(brain.store.load, sorted({*recent, *last.values(), *meant} - {record.id}))):
         if exposed := [item for item in file.ours.plan if item.status != "withdrawn" and not item.private]:
             for item in exposed:
                 item.private = True

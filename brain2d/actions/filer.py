@@ -9,7 +9,7 @@ from brain2d.actions import amending, concealing
 from brain2d.actions.adviser import Adviser
 from brain2d.actions.brain import Brain
 from brain2d.actions.judge import Judge
-from brain2d.actions.shelving import Shelver, is_read_me, own_tags
+from brain2d.actions.shelving import Shelver, own_tags
 from brain2d.actions.slow import Work
 from brain2d.filing.planner import Planner
 from brain2d.models.llm import BadReply
@@ -54,7 +54,7 @@ class Filer:
             from brain2d.actions import asking
 
             asking.plan_answer(self._brain, record, item, note.outward, work)
-        elif amending.is_thing(record, item) or is_read_me(record):
+        elif amending.is_thing(record, item) or amending.is_read_me(record):
             self._thing(record, item, note, work)
         elif slices := self._thought(record, item, note, work):
             return self.plan(record, _split(record, planned, slices), work)
@@ -140,7 +140,7 @@ class Filer:
             return
 
         # Only what the owner typed or spoke is classified; of a note's links, it goes with the first.
-        unclassified = amending.clipped_from(record) or is_read_me(record)
+        unclassified = amending.clipped_from(record) or amending.is_read_me(record)
         note = Prefixed("") if unclassified else _note_of(record, item)
         first = next(other for other in record.ours.plan if other.text == item.text or other.id == item.id)
         if not item.order and (first.id != item.id or not (note.destination or words_of(note))):

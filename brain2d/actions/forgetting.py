@@ -228,7 +228,7 @@ def _withdraw(pipeline: Pipeline, entry: Entry) -> None:
 
 def _mend_the_rest(brain: Brain, entry: Entry, trace: Trace, links: Links) -> list[str]:
     """Reads every text file, as the owner may have copied any. Returns those that still tell."""
-    left, words = [], one_line(prefixes.parse((entry.raw_note or "")[:1000]).text)[:200]
+    left, words = [], one_line(prefixes.parse((brain.store.words_of(entry) or "")[:1000]).text)[:200]
     telling = {trace.record, *(other.record for other in traces.sharers(brain, trace))}
     telling.update(brain.cache.column("SELECT record FROM entries WHERE status = 'needs_review'"))
     for file in _text_files(brain):
@@ -271,7 +271,7 @@ def _retitled(brain: Brain, trace: Trace) -> list[str]:
 
 
 def _openings(entry: Entry, record: Record) -> list[str]:
-    texts = [entry.raw_note or ""]
+    texts = [entry.raw_note or "", *(record.words(item) for item in record.items if item.id == entry.id)]
     if len(record.ours.plan) < 2:
         texts += [entry.drop or "", *(version.text for version in record.ours.versions)]
     openings = (one_line(prefixes.parse(text[:1000]).text).casefold()[:_QUOTED] for text in texts)

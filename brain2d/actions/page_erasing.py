@@ -8,10 +8,10 @@ from brain2d.actions import traces
 from brain2d.actions.brain import Brain
 from brain2d.actions.traces import HEADINGS, WORDED_KEYS, Trace
 from brain2d.filing import fields, spelling
-from brain2d.filing.planner import marks_of
 from brain2d.text import decode
 from brain2d.vault import disk, frontmatter, markdown, slugs
 from brain2d.vault.frontmatter import Value
+from brain2d.vault.notes import marks_of
 from brain2d.wiki.ask import stems
 
 _RELATED = re.compile(r"(?m)^.*\^[a-z0-9-]+-r\d+.*$")

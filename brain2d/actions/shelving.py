@@ -56,7 +56,7 @@ class Shelver:
             return
         item.type, item.text = reading.type, study.spoken(record) or item.text
         item.safety_note = study.finding.note if study.finding else None
-        item.again = reading.again
+        item.again, item.private = reading.again, item.private or study.private
         item.read_again_at = self._brain.now() + _FIRST_REREAD if reading.again == "later" else None
         # A note that is flagged or private, and so not read, must not stand in for the page of its link.
         unread = item.private or amending.is_flagged(record)
@@ -90,8 +90,8 @@ class Shelver:
 
     def _describe(self, record: Record, item: Item, study: Study, work: Work) -> str | None:
         """Give the entry its title, summary and tags. Returns what an LLM sees in its pictures."""
-        reading, summary = study.reading, study.summary
-        title = _title(record, study)
+        reading, summary = study.outward, study.summary
+        title = record.secrets.without(_title(record, study))
         about = f"{title}\n{reading.text}"
         item.category = self._category(about)
         page = f"library/{item.category}/{slugs.slug(title)}.md"
@@ -142,12 +142,6 @@ class Shelver:
                 content.pictures.append(store(f"{(item.title or '')[:40]} {number}", ".jpg", picture))
 
 
-def is_read_me(record: Record) -> bool:
-    """Whether it says what a dropped folder is, which is no task and no news."""
-    origin = record.ours.origin
-    return bool(origin.folder) and names.is_read_me(origin.drop or "")
-
-
 def own_tags(record: Record) -> list[str]:
     keys = frontmatter.keys_of(record.own_keys)
     given = frontmatter.list_of(keys.get("tags") or keys.get("tag"))
@@ -162,7 +156,7 @@ def _signed(reading: Reading, item: Item) -> Reading:
 
 
 def _title(record: Record, study: Study) -> str:
-    reading, name = study.reading, names.stem(record.ours.origin.drop or "")
+    reading, name = study.outward, names.stem(record.ours.origin.drop or "")
     summary: Summary = study.summary
     if reading.type == "bookmark" and study.url:
         return urls.domain(study.url)

@@ -18,7 +18,7 @@ from brain2d.text import one_line
 from brain2d.triage.parts import LONG
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.summaries import Summary, summarise
-from brain2d.vault import assets, disk, frontmatter, markdown, outside
+from brain2d.vault import assets, disk, frontmatter, markdown, outside, privacy
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
 from brain2d.vault.single_use import is_single_use
@@ -32,6 +32,8 @@ class Study:
     summary: Summary
     finding: Finding | None
     body: str  # the reading's text, fit to stand on a page
+    outward: Reading  # without its secrets, for a title, a summary and tags to be made from
+    private: bool
     url: str | None = None
     download: disk.Draft | None = None  # the reading's original, copied to wait in `assets/`
 
@@ -140,7 +142,12 @@ def _digest(reading: Reading, url: str | None, *, own: bool = False, screened: s
             *(a.name for a in reading.attachments),
         )
         screened = "\n\n".join(filter(None, seen))
-    summary = summarise(reading.text, reading.title and one_line(reading.title, 200))
+    secrets = privacy.secrets_of(f"{reading.title or ''}.", "", reading.text)
+    title = reading.title and privacy.unmarked(secrets.without(one_line(reading.title, 200)))
+    outward = replace(reading, title=title, text=secrets.without(reading.text))
+    private = not url and bool(secrets or privacy.is_marked(f"{reading.title or ''}\n{reading.text}"))
+    summary = summarise(outward.text, outward.title)
     # A long text is a document, and keeps its own headings and lists.
     verbatim = reading.text if len(reading.text) >= LONG else markdown.inert(reading.text)
-    return Study(reading, summary, screen(screened), verbatim if own else outside.defused(reading.text), url)
+    body = verbatim if own else outside.defused(reading.text)
+    return Study(reading, summary, screen(screened), body, outward, private, url)

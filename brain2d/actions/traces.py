@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from brain2d.actions.brain import Brain
 from brain2d.digest.acts import sign
 from brain2d.entry import Entry, Page
-from brain2d.filing.planner import marks_of
 from brain2d.inbox import names
 from brain2d.triage import lexicon, prefixes
 from brain2d.vault import frontmatter, markdown, notes
+from brain2d.vault.notes import marks_of
 from brain2d.vault.plans import Id, Item
 from brain2d.vault.records import Record
 from brain2d.vault.terms import terms

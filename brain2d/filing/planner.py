@@ -15,6 +15,7 @@ from brain2d.vault import disk, frontmatter, markdown, slugs
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.frontmatter import Value
 from brain2d.vault.layout import Vault
+from brain2d.vault.notes import marks_of
 from brain2d.vault.plans import Base, Block, Item, Placement
 from brain2d.vault.records import Record
 from brain2d.vault.store import Store
@@ -177,11 +178,6 @@ class Planner:
 
 def _mark(item: Item) -> str:
     return item.id if item.filings <= 1 else f"{item.id}-v{item.filings}"
-
-
-def marks_of(entry_id: str) -> re.Pattern[str]:
-    """Matches every mark that an entry has had. Its first group leaves out the kind of block."""
-    return re.compile(rf"({entry_id}(?:-v\d+)?)(?:-[cflnw]|-r\d+)?")
 
 
 def _edited_mark(item: Item, page: str) -> str | None:

@@ -116,6 +116,11 @@ def linked(text: str) -> list[str]:
     return [f"{target.removesuffix('.md')}.md" for target in dict.fromkeys(targets)]
 
 
+def marks_of(entry_id: str) -> re.Pattern[str]:
+    """Matches every mark that an entry has had. Its first group leaves out the kind of block."""
+    return re.compile(rf"({entry_id}(?:-v\d+)?)(?:-[cflnw]|-r\d+)?")
+
+
 def entry_of(mark: str) -> str:
     """The id of the entry that a block's mark, or a page's id, comes from."""
     return _KIND_OF_BLOCK.sub("", mark, count=1)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from brain2d.vault import single_use
 
@@ -260,17 +261,18 @@ def _value(kind: str, token: str, rest: str, *, linked: bool, near: bool, errand
         return rest.strip()
     if not linked or _TALK.fullmatch(word) or (_ERRAND.search(errand) and not _CHANGED.search(errand)):
         return None
-    ends = (at for at, other in enumerate(words) if _TALK.fullmatch(other) or _HARMLESS.fullmatch(other))
-    return " ".join(words[: next(ends, len(words))]) or None
+    return _up_to_talk(words) or None
+
+
+def _up_to_talk(words: list[str]) -> str:
+    return " ".join(takewhile(lambda word: not (_TALK.fullmatch(word) or _HARMLESS.fullmatch(word)), words))
 
 
 def _more(kind: str, rest: str) -> Iterator[str]:
     """What follows a value: the rest of a phrase, more codes, or the password after a user's name."""
-    if kind in ("word", "phrase") and (run := re.match(r"(?: [^\s.,;!?()]+){1,11}", rest)):
-        words = run[0].split()
-        ends = (at for at, word in enumerate(words) if _TALK.fullmatch(word) or _HARMLESS.fullmatch(word))
-        if len(phrase := " ".join(words[: next(ends, len(words))])) > 2:
-            yield phrase
+    run = re.match(r"(?: [^\s.,;!?()]+){1,11}", rest) if kind in ("word", "phrase") else None
+    if run and len(phrase := _up_to_talk(run[0].split())) > 2:
+        yield phrase
     yield from (word for token in rest.split() if _FITS[kind](word := token.strip(_EDGES)) and len(word) > 3)
 
 
