@@ -17,13 +17,13 @@ from scratch import scratch
 
 from brain2d import config, logs
 from brain2d.inbox import timing
+from brain2d.language.terms import fold
 from brain2d.models import embedder
 from brain2d.triage import prefixes
 from brain2d.triage.decide import Triage
 from brain2d.triage.features import describe
 from brain2d.triage.training.corpus import read_examples
 from brain2d.triage.weights import Weights
-from brain2d.vault.terms import fold
 
 NOW = datetime(2026, 1, 14, 9)
 LATER = NOW + timedelta(hours=1)

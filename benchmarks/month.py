@@ -13,11 +13,13 @@ from pathlib import Path
 
 from scratch import scratch
 
-from brain2d import logs
-from brain2d.actions import digesting, ingesting, linting
-from brain2d.actions.searching import Searcher
-from brain2d.actions.ticks import Ticks
-from brain2d.vault import boxes, markdown
+from brain2d import logs, markdown
+from brain2d.digest import digesting
+from brain2d.digest.ticks import Ticks
+from brain2d.lint import linting
+from brain2d.markdown import boxes
+from brain2d.search.searching import Searcher
+from brain2d.wiki import ingesting
 
 START = datetime(2027, 1, 4)
 DAYS = 32

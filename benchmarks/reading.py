@@ -19,7 +19,7 @@ from running import Log, daemon, resident_megabytes, save, settings_of, wait_for
 
 from brain2d.models import embedder
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 import samples
 import web
 from mock_llm import MockLlm

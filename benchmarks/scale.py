@@ -20,10 +20,10 @@ import vaults
 from running import Log, command, cpu_seconds, daemon, resident_megabytes, save, settings_of, wait_for
 
 from brain2d import logs
-from brain2d.actions import ingesting
-from brain2d.actions.brain import Brain
-from brain2d.actions.searching import Searcher
+from brain2d.brain import Brain
 from brain2d.models import embedder
+from brain2d.search.searching import Searcher
+from brain2d.wiki import ingesting
 
 PARTS = ("burst", "daemon", "passes")
 # Passes are timed by themselves. Here they would make a figure depend on the time of day.

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from brain2d.actions import corrections
-from brain2d.actions.brain import Brain, find_vault
-from brain2d.actions.rounds import Rounds
+from brain2d.brain import Brain, find_vault
 from brain2d.config import Settings
+from brain2d.daemon.rounds import Rounds
+from brain2d.pipeline import corrections
 from brain2d.vault.plans import Order
 
 

@@ -22,10 +22,10 @@ from pathlib import Path
 
 import running
 
-from brain2d.actions.brain import Brain
-from brain2d.actions.searching import Searcher
+from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.models import embedder
+from brain2d.search.searching import Searcher
 from brain2d.search.words import STOP_WORDS
 
 MARGINS = {"locomo": 0.03, "cranfield": 0.05}

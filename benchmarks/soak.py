@@ -24,7 +24,7 @@ from pathlib import Path
 
 import typer
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 from owner import Owner, until
 from web import Site, article

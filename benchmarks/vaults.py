@@ -15,11 +15,10 @@ from datetime import date, datetime, timedelta
 from running import settings_of
 from scratch import Scratch
 
-from brain2d.actions import ingesting
-from brain2d.actions.searching import Searcher
+from brain2d.search.searching import Searcher
 from brain2d.triage.training.corpus import read_examples
 from brain2d.triage.weights import LABELS
-from brain2d.wiki import history
+from brain2d.wiki import history, ingesting
 
 REAL = 1000
 LONG_PAGE, LONG_NAME, LONG_LINES = "people/wilhelmina-oakes.md", "Wilhelmina Oakes", 5000

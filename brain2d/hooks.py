@@ -12,7 +12,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-from brain2d.actions.brain import Brain
+from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.errors import Brain2dError
 from brain2d.vault import disk
@@ -134,7 +134,7 @@ def briefing(settings: Callable[[], Settings]) -> str:
 
 
 def _counts(brain: Brain) -> str:
-    from brain2d.actions import ingesting
+    from brain2d.wiki import ingesting
 
     pages = sum(1 for _ in brain.vault.folder("wiki").rglob("*.md"))
     last = ingesting.last_ingest(brain)

@@ -11,12 +11,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from brain2d.actions import asking, capture, receipts
-from brain2d.actions.brain import Brain
-from brain2d.actions.pipeline import Pipeline
+from brain2d.ask import asking
+from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.entry import Entry
 from brain2d.errors import Brain2dError, explain
+from brain2d.inbox import capture
+from brain2d.pipeline import receipts
+from brain2d.pipeline.stages import Pipeline
 from brain2d.text import printable
 
 _WHEN = (

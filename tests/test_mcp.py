@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from mcp import Client, StdioServerParameters
 
 from brain2d import config
-from brain2d.actions.brain import Brain
+from brain2d.brain import Brain
 
 
 def converse(*calls):

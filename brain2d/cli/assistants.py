@@ -32,7 +32,7 @@ def ask(
 ) -> None:
     """Answer from the vault, with sources. Try: brain2d ask "what is due this week?"."""
     from brain2d import logs
-    from brain2d.actions import asking
+    from brain2d.ask import asking
 
     logs.configure(quiet=True)
     brain = open_brain(vault, config)

@@ -19,7 +19,7 @@ def digest(
 ) -> None:
     """Write today's digest afresh, keeping your ticks and notes."""
     from brain2d import logs
-    from brain2d.actions import digesting, unread
+    from brain2d.digest import digesting, unread
 
     logs.configure(quiet=True)
     brain = open_brain(vault, config)
@@ -27,7 +27,7 @@ def digest(
     if not brain.daemon_is_running:
         brain.recover()
         if unread.any_ticks(brain):  # or what was ticked off since it stopped would be listed again
-            from brain2d.actions.ticks import Ticks
+            from brain2d.digest.ticks import Ticks
 
             with filing(brain) as pipeline:
                 Ticks(pipeline).follow()

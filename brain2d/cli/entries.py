@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from brain2d.actions.brain import Brain, NoVault
+from brain2d.brain import Brain, NoVault
 from brain2d.cli import filters
 from brain2d.cli.opening import fetch_model, filing, open_brain
 from brain2d.cli.options import ConfigOption, IdArgument, JsonOption, VaultOption
@@ -22,7 +22,7 @@ def capture(
     config: ConfigOption = None,
 ) -> None:
     """Record and file a note, link or file. Try: brain2d capture "call the dentist on Friday"."""
-    from brain2d.actions import capture as capturing
+    from brain2d.inbox import capture as capturing
 
     argument = " ".join(what)
     path = capturing.as_path(argument)

@@ -49,7 +49,7 @@ def _moment(given: str | None, time_of_day: time, direction: int) -> datetime | 
         if day := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", word):
             return datetime.combine(date(*map(int, day.groups())), time_of_day).astimezone()
         if direction > 0 and not word[:4].isdigit():
-            from brain2d.triage.dates import find_due
+            from brain2d.language.dates import find_due
 
             if due := find_due(f"by {word}", datetime.now().astimezone(), None):
                 return datetime.combine(due.day, time_of_day).astimezone()

@@ -11,7 +11,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 def status(as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None) -> None:
     """Show the queue, and anything that has gone wrong."""
-    from brain2d.actions import reports
+    from brain2d.health import reports
 
     report = reports.status(open_brain(vault, config))
     if as_json:
@@ -51,7 +51,7 @@ def status(as_json: JsonOption = False, vault: VaultOption = None, config: Confi
 
 def doctor(as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None) -> None:
     """Check the set-up, and name the remedy for each fault."""
-    from brain2d.actions.doctor import examine
+    from brain2d.commands.doctor import examine
 
     with progress("Checking"):
         checks = list(examine(config, vault))

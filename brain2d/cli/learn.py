@@ -15,8 +15,8 @@ from brain2d.cli.options import ConfigOption, VaultOption
 from brain2d.cli.output import pressed_key, progress, say, warn
 
 if TYPE_CHECKING:
-    from brain2d.actions.learning import Study
     from brain2d.learn.history import Session
+    from brain2d.learn.learning import Study
     from brain2d.learn.questions import Question
 
 _WHY = {"new": "new", "weak": "your weakest", "due": "due for review", "early": "a refresher"}
@@ -36,8 +36,7 @@ def learn(
 ) -> None:
     """A short lesson on what you saved, then a quiz."""
     from brain2d import logs
-    from brain2d.actions import learning
-    from brain2d.learn import history
+    from brain2d.learn import history, learning
 
     logs.configure(quiet=True)
     brain = open_brain(vault, config)

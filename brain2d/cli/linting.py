@@ -19,7 +19,7 @@ def lint(
 ) -> None:
     """Check the vault, and list what wants a look in lint.md. Only a tick there changes a page."""
     from brain2d import logs
-    from brain2d.actions import linting
+    from brain2d.lint import linting
 
     logs.configure(quiet=True)
     brain = open_brain(vault, config)

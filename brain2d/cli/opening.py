@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain2d import config
-from brain2d.actions.brain import Brain
+from brain2d.brain import Brain
 from brain2d.cli.output import progress, warn
 
 if TYPE_CHECKING:
-    from brain2d.actions.pipeline import Pipeline
+    from brain2d.pipeline.stages import Pipeline
 
 
 def open_brain(vault: Path | None, config_file: Path | None, *, create: bool = False) -> Brain:
@@ -22,8 +22,8 @@ def open_brain(vault: Path | None, config_file: Path | None, *, create: bool = F
 def filing(brain: Brain) -> Iterator["Pipeline"]:
     """For a command that changes what is filed."""
     from brain2d import logs
-    from brain2d.actions import receipts
-    from brain2d.actions.pipeline import Pipeline
+    from brain2d.pipeline import receipts
+    from brain2d.pipeline.stages import Pipeline
 
     logs.configure(quiet=True)
     brain.check_files_here()
@@ -34,7 +34,7 @@ def filing(brain: Brain) -> Iterator["Pipeline"]:
 
 
 def fetch_model(brain: Brain) -> None:
-    from brain2d.actions import judge
+    from brain2d.pipeline import judge
 
     if not brain.daemon_is_running and (fault := judge.fetch_model(brain.settings)):
         warn(str(fault))

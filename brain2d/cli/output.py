@@ -10,7 +10,7 @@ import typer
 
 from brain2d.entry import as_json
 from brain2d.text import printable
-from brain2d.vault.indexer import Progress
+from brain2d.vault.catalog.indexer import Progress
 
 _UNNOTICED = 0.7  # seconds
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from brain2d.actions.brain import Brain
+from brain2d.brain import Brain
 from brain2d.cli.output import say
 from brain2d.entry import Entry
 from brain2d.text import one_line

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from brain2d import config as configuration
-from brain2d.actions.brain import Brain, local_now
+from brain2d.brain import Brain, local_now
 from brain2d.cli.opening import fetch_model, open_brain
 from brain2d.cli.options import ConfigOption, VaultOption
 from brain2d.cli.output import progress, say, warn
@@ -57,8 +57,9 @@ def _daemon_settings(config: Path | None, vault: Path | None) -> configuration.S
 
 
 def _file_everything(brain: Brain) -> bool:
-    from brain2d.actions import corrections, export
-    from brain2d.actions.rounds import Rounds
+    from brain2d.daemon.rounds import Rounds
+    from brain2d.filing import export
+    from brain2d.pipeline import corrections
 
     with progress("Checking the cache") as advance:
         if brain.cache.rebuild_if_damaged():
@@ -130,7 +131,7 @@ def _method_in(template: Path) -> bytes:
 
 
 def _renew(settings: configuration.Settings, method: bytes) -> None:
-    from brain2d.actions import ingesting
+    from brain2d.wiki import ingesting
 
     with progress("Setting the wiki aside"):
         aside = ingesting.renew(Brain.open(settings), method)

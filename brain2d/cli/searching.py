@@ -15,7 +15,7 @@ from brain2d.cli.output import print_json, progress, say, warn
 from brain2d.errors import UsageError
 
 if TYPE_CHECKING:
-    from brain2d.actions.searching import Hit, Searcher
+    from brain2d.search.searching import Hit, Searcher
 
 _FEW = 200  # passages that a search embeds before it answers; more are left to the daemon or `reindex`
 
@@ -36,7 +36,7 @@ def search(
     config: ConfigOption = None,
 ) -> None:
     """Find notes by their words and their meaning. Try: brain2d search "who knows a plumber"."""
-    from brain2d.actions.searching import Searcher
+    from brain2d.search.searching import Searcher
 
     text = " ".join(query)
     if not text.strip():
@@ -86,8 +86,8 @@ def _print_hits(hits: list["Hit"]) -> None:
 
 def reindex(as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None) -> None:
     """Bring the search index and index.json fully up to date."""
-    from brain2d.actions import export
-    from brain2d.actions.searching import Searcher
+    from brain2d.filing import export
+    from brain2d.search.searching import Searcher
 
     brain = open_brain(vault, config)
     if brain.files_here:  # a synced copy writes nothing but drops

@@ -5,27 +5,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from brain2d.actions import orders
+from brain2d import markdown
 from brain2d.cli.opening import filing, open_brain
 from brain2d.cli.options import ConfigOption, IdArgument, JsonOption, VaultOption
 from brain2d.cli.output import pressed_key, print_json, progress, say, warn
 from brain2d.cli.receipts import print_receipt
 from brain2d.entry import Destination, Entry
 from brain2d.errors import Brain2dError
+from brain2d.filing import orders
+from brain2d.language.terms import terms
 from brain2d.text import one_line
-from brain2d.vault import markdown
 from brain2d.vault.catalog import Filter
 from brain2d.vault.plans import Order, Question
-from brain2d.vault.terms import terms
 
 if TYPE_CHECKING:
-    from brain2d.actions.forgetting import Left
-    from brain2d.actions.pipeline import Pipeline
+    from brain2d.forget.forgetting import Left
+    from brain2d.pipeline.stages import Pipeline
 
 
 def _settle(pipeline: "Pipeline", entry: Entry, order: Order | None, as_json: bool = False) -> Entry:
     """File an entry as ordered, or withdraw it, and say what came of that."""
-    from brain2d.actions import corrections
+    from brain2d.pipeline import corrections
 
     brain = pipeline.brain
     with progress("Filing"):
@@ -127,7 +127,7 @@ def clear(
     entry_id: IdArgument, as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None
 ) -> None:
     """Say that a flagged entry is harmless. It is then filed as any other."""
-    from brain2d.actions import clearing
+    from brain2d.pipeline import clearing
 
     brain = open_brain(vault, config)
     entry = brain.catalog.entry(entry_id)
@@ -147,8 +147,8 @@ def forget(
     config: ConfigOption = None,
 ) -> None:
     """Erase an entry for good, such as a pasted password."""
-    from brain2d.actions import forgetting
-    from brain2d.filing import beads
+    from brain2d import beads
+    from brain2d.forget import forgetting
 
     brain = open_brain(vault, config)
     with filing(brain) as pipeline:
@@ -186,7 +186,7 @@ def retry(
     config: ConfigOption = None,
 ) -> None:
     """Try failed drops and unread things again."""
-    from brain2d.actions import corrections
+    from brain2d.pipeline import corrections
 
     brain = open_brain(vault, config)
     records = [brain.catalog.entry(entry_id).record] if entry_id else brain.store.worth_retrying()

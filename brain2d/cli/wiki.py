@@ -13,7 +13,7 @@ from brain2d.errors import Brain2dError
 from brain2d.text import plural, printable
 
 if TYPE_CHECKING:
-    from brain2d.actions.ingesting import Estimate, Report
+    from brain2d.wiki.ingesting import Estimate, Report
 
 
 def ingest(
@@ -25,7 +25,7 @@ def ingest(
 ) -> None:
     """Add what is newly filed, or the notes at PATH, to the wiki."""
     from brain2d import logs
-    from brain2d.actions import ingesting
+    from brain2d.wiki import ingesting
 
     logs.configure(quiet=True)
     brain = open_brain(vault, config)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import structlog
 
-from brain2d.actions.brain import Brain
-from brain2d.actions.searching import Searcher
+from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.errors import explain
 from brain2d.models.embedder import Embedder
+from brain2d.search.searching import Searcher
 from brain2d.vault import setup
 from brain2d.vault.layout import Vault, destination_of
 

@@ -14,17 +14,18 @@ from pathlib import Path
 
 import structlog
 
-from brain2d.actions import corrections, judge
-from brain2d.actions.brain import Brain, Vanished, find_vault
-from brain2d.actions.rounds import Rounds
+from brain2d.brain import Brain, Vanished, find_vault
 from brain2d.config import Settings
 from brain2d.daemon.indexing import Indexing
 from brain2d.daemon.notify import Notifier
+from brain2d.daemon.rounds import Rounds
 from brain2d.daemon.schedule import Schedule
 from brain2d.daemon.watching import Watcher
 from brain2d.entry import DESTINATIONS
 from brain2d.errors import Brain2dError, Outage, explain
-from brain2d.vault import cache, identity, journal, locks, setup
+from brain2d.pipeline import corrections, judge
+from brain2d.vault import identity, journal, locks, setup
+from brain2d.vault.catalog import cache
 
 log = structlog.get_logger()
 

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from brain2d import config, logs
-from brain2d.actions.brain import Brain
-from brain2d.actions.lint_ticks import answer_ticks
+from brain2d.brain import Brain
 from brain2d.errors import Brain2dError, explain
+from brain2d.lint.ticks import answer_ticks
 
 
 def main(vault: str, config_file: str | None = None) -> None:

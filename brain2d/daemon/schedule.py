@@ -16,10 +16,10 @@ from pathlib import Path
 import structlog
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from brain2d.actions import ingesting
-from brain2d.actions.brain import Brain
-from brain2d.actions.timetable import Timetable
+from brain2d.brain import Brain
+from brain2d.health.timetable import Timetable
 from brain2d.text import one_line
+from brain2d.wiki import ingesting
 
 log = structlog.get_logger()
 

@@ -11,16 +11,12 @@ from pydantic import BaseModel
 
 from brain2d.entry import Page
 from brain2d.learn.questions import Question
-from brain2d.text import one_line
-from brain2d.vault import boxes, disk
+from brain2d.markdown import boxes
+from brain2d.vault import disk
+from brain2d.vault.disk import sign
 from brain2d.vault.plans import Order, PagePath
 
 _MARK = re.compile(r"\^?([a-z][a-z0-9-]{7,})")
-
-
-def sign(text: str) -> str:
-    """Enough to know some words again, without keeping a copy that `forget` would have to find."""
-    return disk.digest(one_line(text).encode(errors="replace"))[:16]
 
 
 def line_signs(line: str) -> set[str]:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from brain2d import markdown
 from brain2d.digest import acts
 from brain2d.digest.day import Day, Fact, dotted, link, naming, section, span, words
 from brain2d.entry import Page
-from brain2d.vault import agenda, boxes, frontmatter, markdown, notes
-from brain2d.vault.resolving import without_code
-from brain2d.vault.terms import terms
+from brain2d.language.terms import terms
+from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown.resolving import without_code
+from brain2d.vault import notes
 
 _WEEK = timedelta(days=7)
 _OLD = 7  # days after which a task with no date is growing old
@@ -25,7 +27,7 @@ class Agenda:
     def __init__(self, day: Day) -> None:
         self._day = day
         self._sunday = day.today + timedelta(6 - day.today.weekday())
-        pages = agenda.open_tasks(day.cache)
+        pages = day.catalog.open_tasks()
         self._dated = [(page.due_date, page) for page in pages if page.due_date]
         self._undated = sorted(
             (

@@ -1,12 +1,12 @@
 """What only the owner can decide: held items, warnings and borderline filings."""
 
+from brain2d import markdown
 from brain2d.digest import acts
 from brain2d.digest.day import Day, dotted, link, section, words
 from brain2d.entry import Entry, Page
-from brain2d.vault import markdown
 from brain2d.vault.catalog import Filter
+from brain2d.vault.catalog.store import Store
 from brain2d.vault.plans import Option, Order
-from brain2d.vault.store import Store
 
 _MOST = 3  # of each kind
 _BORDERLINE_DAYS = 3  # silence for this long is taken for agreement

@@ -8,12 +8,14 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from brain2d import markdown
 from brain2d.digest.acts import Sheet
 from brain2d.entry import Page
+from brain2d.markdown import outside
 from brain2d.text import one_line, plural
-from brain2d.vault import markdown, notes, outside, secrets
-from brain2d.vault.cache import Cache
+from brain2d.vault import notes, secrets
 from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
-from brain2d.digest.acts import sign
-from brain2d.vault import boxes, frontmatter
+from brain2d.markdown import boxes, frontmatter
+from brain2d.vault.disk import sign
 from brain2d.vault.layout import MARKER
 
 KEPT = "## Earlier today"

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from brain2d import markdown
 from brain2d.digest import acts
 from brain2d.digest.day import Day, Fact, link, naming, section, words
 from brain2d.entry import Entry
 from brain2d.text import plural
 from brain2d.triage import prefixes
-from brain2d.vault import markdown
 
 _MOST, _MOST_AFTER_A_GAP = 8, 15
 _ORDER = ("people", "projects", "ideas", "library", "admin")

@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 
+from brain2d import markdown
 from brain2d.digest import news
 from brain2d.digest.day import Day, link, section, words
 from brain2d.digest.neighbours import Neighbour
+from brain2d.language.terms import terms
+from brain2d.markdown import frontmatter
 from brain2d.text import decode, one_line
-from brain2d.vault import disk, frontmatter, markdown, notes, privacy
+from brain2d.vault import disk, notes, privacy
 from brain2d.vault.layout import destination_of
-from brain2d.vault.terms import terms
 
 _COUNT = 3
 _OLDER = 14  # days

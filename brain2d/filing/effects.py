@@ -4,15 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from brain2d import markdown
 from brain2d.filing import fields
-from brain2d.filing.spelling import Spelling
-from brain2d.vault import disk, frontmatter, journal, markdown, slugs
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Value
+from brain2d.vault import disk, journal, slugs
 from brain2d.vault.catalog import Catalog
-from brain2d.vault.frontmatter import Value
-from brain2d.vault.indexer import Indexer
+from brain2d.vault.catalog.indexer import Indexer
 from brain2d.vault.layout import Vault
 from brain2d.vault.plans import Base, Item, Placement
 from brain2d.vault.records import Record
+from brain2d.vault.spelling import Spelling
 
 
 @dataclass

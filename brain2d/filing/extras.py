@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 
 from brain2d.entry import Destination
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Keys, Value, fold
 from brain2d.text import one_line
 from brain2d.triage.stated import Stated
-from brain2d.vault import frontmatter, properties
-from brain2d.vault.frontmatter import Keys, Value, fold
+from brain2d.vault import properties
 from brain2d.vault.plans import Item
 
 _OURS = set(map(fold, ("id", "name", "title", "beads_id", "safety_note", "last_touched")))

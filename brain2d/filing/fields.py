@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from brain2d.vault import frontmatter
-from brain2d.vault.frontmatter import Value
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Value
 from brain2d.vault.plans import Base, Placement
 
 KEYS = (

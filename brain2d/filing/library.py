@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from brain2d import markdown
 from brain2d.filing import links
+from brain2d.markdown import frontmatter, outside
 from brain2d.readers import urls
 from brain2d.readers.reading import Reading
 from brain2d.text import one_line
-from brain2d.vault import frontmatter, markdown, outside
 from brain2d.vault.plans import Block, Item
 from brain2d.vault.records import Record
 

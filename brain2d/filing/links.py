@@ -4,12 +4,12 @@ import os
 import re
 from pathlib import Path
 
+from brain2d import markdown
 from brain2d.triage import finder
-from brain2d.vault import embeds, markdown
-from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog import Catalog, embeds
+from brain2d.vault.catalog.store import Store
 from brain2d.vault.layout import Vault
 from brain2d.vault.records import Record
-from brain2d.vault.store import Store
 
 _ALREADY_MARKUP = re.compile(
     r"\[\[.{0,400}?\]\]|\[[^\]\n]{0,200}\]\([^)\n]*\)|`[^`\n]*`|(?<!\S)[^\s/@]*+[/@]\S*"

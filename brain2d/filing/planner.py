@@ -4,21 +4,23 @@ import os
 import re
 from pathlib import Path
 
+from brain2d import markdown
 from brain2d.entry import Destination, Page, status_for
 from brain2d.filing import extras, fields, library, links
 from brain2d.filing.effects import staged
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Value
 from brain2d.text import decode, one_line
 from brain2d.triage import finder, stated
 from brain2d.triage.decide import Decision
 from brain2d.triage.prefixes import Prefixed
-from brain2d.vault import disk, frontmatter, markdown, slugs
+from brain2d.vault import disk, slugs
 from brain2d.vault.catalog import Catalog
-from brain2d.vault.frontmatter import Value
+from brain2d.vault.catalog.store import Store
 from brain2d.vault.layout import Vault
 from brain2d.vault.notes import marks_of
 from brain2d.vault.plans import Base, Block, Item, Placement
 from brain2d.vault.records import Record
-from brain2d.vault.store import Store
 
 _SECTIONS = {
     "people": ["Notes", "Follow-ups"],

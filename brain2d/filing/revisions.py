@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from brain2d.triage import lists, prefixes, slips
+from brain2d.language import lists, slips
+from brain2d.language.terms import CJK, fold
+from brain2d.triage import prefixes
 from brain2d.vault.plans import Version
-from brain2d.vault.terms import CJK, fold
 
 _KEPT_WHOLE = 500  # characters; of a longer text, a version keeps only the part that changed
 _MOST_COMPARED = 2000  # words between the first change and the last

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from brain2d.filing.spelling import Spelling
-from brain2d.vault import boxes, disk, frontmatter, markdown
-from brain2d.vault.resolving import without_code
+from brain2d import markdown
+from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown.resolving import without_code
+from brain2d.vault import disk
+from brain2d.vault.spelling import Spelling
 
 
 @dataclass(frozen=True)

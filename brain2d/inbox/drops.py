@@ -11,10 +11,11 @@ from typing import BinaryIO
 
 from brain2d.config import Limits
 from brain2d.errors import Refused
-from brain2d.inbox import names
+from brain2d.filing import names
 from brain2d.inbox.scan import Stamp
+from brain2d.markdown import frontmatter
 from brain2d.text import decode, printable
-from brain2d.vault import disk, frontmatter, syscalls
+from brain2d.vault import disk, syscalls
 from brain2d.vault.layout import Vault
 from brain2d.vault.plans import Origin
 from brain2d.vault.records import OUR_KEYS

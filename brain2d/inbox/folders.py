@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from brain2d.language.terms import terms
 from brain2d.text import one_line, printable
-from brain2d.vault.cache import Cache
-from brain2d.vault.terms import terms
+from brain2d.vault.catalog.cache import Cache
 
 # A device, a tool or a kind of drop. Such a name says how a file came, and not what it belongs to.
 _CHANNEL = re.compile(

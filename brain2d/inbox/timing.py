@@ -5,20 +5,15 @@ import os
 from dataclasses import dataclass, field
 
 from brain2d.config import InboxSettings
-from brain2d.inbox import names
+from brain2d.filing import names
 from brain2d.inbox.errands import Errand
 from brain2d.inbox.scan import Stamp
-from brain2d.vault.troubles import Trouble
+from brain2d.vault.catalog.troubles import Trouble
 
 SETTLE = 0.15  # a text that has not changed for this long has arrived
 _SETTLE_OTHER = 3.0  # cameras and downloads pause between writes
 _TYPED_LINGER = 10
 _BLOCKED = 5.0  # an errand that takes longer is reported
-
-
-def back_off(attempts: int) -> float:
-    """Seconds until the next try: 2, 8, 32, 128, then five minutes."""
-    return float(min(2 * 4 ** (min(max(attempts, 1), 6) - 1), 300))
 
 
 @dataclass

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from brain2d.triage import lexicon
-from brain2d.triage.lexicon import Word, listed
+from brain2d.language import lexicon
+from brain2d.language.lexicon import Word, listed
 
 Kind = Literal["number", "listed", "opposite", "person", "name", "term", "meaning", "ending"]
 

@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from brain2d import markdown
+from brain2d.language import extracts, lexicon, passages, titles
+from brain2d.language.phrases import clauses, pattern
+from brain2d.markdown import boxes, frontmatter
 from brain2d.text import one_line
-from brain2d.triage import extracts, lexicon, passages, projects, titles
-from brain2d.triage.phrases import clauses, pattern
-from brain2d.vault import boxes, disk, frontmatter, markdown, notes, privacy
+from brain2d.triage import projects
+from brain2d.vault import disk, notes, privacy
 from brain2d.vault.layout import destination_of
 
 READ = 60_000  # bytes of a page

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
+from brain2d.language.extracts import topics
 from brain2d.learn import gaps
 from brain2d.learn.gaps import Gap
 from brain2d.learn.material import Material
 from brain2d.learn.questions import TRUE_OR_FALSE, Question
-from brain2d.triage.extracts import topics
 
 BLANK = "_____"
 _WRONG = 3

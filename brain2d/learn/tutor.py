@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from brain2d.language.extracts import topics
+from brain2d.language.passages import plain
 from brain2d.learn import lesson
 from brain2d.learn.lesson import Lesson, Part
 from brain2d.learn.material import Material
@@ -14,8 +16,6 @@ from brain2d.learn.picking import MOST
 from brain2d.learn.questions import TRUE_OR_FALSE, Question
 from brain2d.models.llm import Llm
 from brain2d.text import one_line
-from brain2d.triage.extracts import topics
-from brain2d.triage.passages import plain
 from brain2d.vault.privacy import Source
 
 _GROUNDED = 0.6  # the share of a statement's words that its pages must have

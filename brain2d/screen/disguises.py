@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from brain2d.vault.terms import CJK
+from brain2d.language.terms import CJK
 
 _TAGS = range(0xE0020, 0xE007F)  # an invisible copy of ASCII
 _BLANK = re.compile("[\u0300-\u036f\u115f\u1160\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")

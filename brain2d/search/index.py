@@ -9,7 +9,7 @@ from datetime import date
 from brain2d.search import words
 from brain2d.search.passages import Note
 from brain2d.vault import disk
-from brain2d.vault.cache import Cache
+from brain2d.vault.catalog.cache import Cache
 
 # Raise the edition whenever notes are cut, folded or embedded differently: the index is then made anew.
 _SCHEMA = f"""

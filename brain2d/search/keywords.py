@@ -4,9 +4,9 @@ import math
 import re
 from dataclasses import dataclass
 
+from brain2d.language.terms import fold
 from brain2d.search import words
 from brain2d.search.index import Index
-from brain2d.vault.terms import fold
 
 _MOST_CORRECTED = 3
 _ANY_WORD = 7  # letters. A shorter word is one slip away from many others, so only a name will do

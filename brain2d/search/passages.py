@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from brain2d import markdown
+from brain2d.language.terms import terms
+from brain2d.markdown import frontmatter
 from brain2d.text import one_line, printable
-from brain2d.vault import frontmatter, markdown, notes, properties
+from brain2d.vault import notes, properties
 from brain2d.vault.layout import destination_of
-from brain2d.vault.terms import terms
 
 LONGEST = 1300  # characters: about as much English as the embedding model reads
 _MOST_SOURCES = 50

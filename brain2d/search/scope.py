@@ -4,14 +4,15 @@ import json
 from dataclasses import replace
 from datetime import date
 
+from brain2d.markdown import frontmatter
 from brain2d.search import passages, words
 from brain2d.search.index import AMONG, Index
 from brain2d.search.passages import Note
 from brain2d.search.ranking import Found
 from brain2d.text import one_line
-from brain2d.vault import agenda, frontmatter, privacy, sharing
-from brain2d.vault.cache import Cache
-from brain2d.vault.catalog import Filter
+from brain2d.vault import privacy, sharing
+from brain2d.vault.catalog import Catalog, Filter
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault
 from brain2d.vault.privacy import Gate, Source
 
@@ -40,7 +41,7 @@ def within(index: Index, cache: Cache, wanted: Filter, folder: str | None) -> se
 def _due_by(index: Index, cache: Cache, day: date) -> list[str]:
     """Tasks and projects as the agenda has them, and any other note by its own date."""
     others = index.column("SELECT path FROM notes WHERE due <= ?", day.isoformat())
-    return [*(page.path for page in agenda.due_by(cache, day)), *others]
+    return [*(page.path for page in Catalog(cache).due_by(day)), *others]
 
 
 class Sharing:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-from brain2d.vault.terms import CJK, fold
+from brain2d.language.terms import CJK, fold
 
 # Marks count as letters, or Hindi and Thai would fall apart. `fold` has dealt with Latin accents.
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"

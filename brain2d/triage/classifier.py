@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from brain2d.entry import DESTINATIONS, Destination
+from brain2d.language import names, titles
+from brain2d.language.lexicon import opening
 from brain2d.models.embedder import Embedder
-from brain2d.triage import names, titles
 from brain2d.triage.features import Features, Floats, describe
 from brain2d.triage.lessons import Correction, Habits
-from brain2d.triage.lexicon import opening
 from brain2d.triage.weights import LABELS, Weights, softmax
 
 _PEOPLE, _PROJECTS, _ADMIN, _UNCLEAR = map(LABELS.index, ("people", "projects", "admin", "unclear"))

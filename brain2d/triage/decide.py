@@ -5,21 +5,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from brain2d import markdown
 from brain2d.config import Settings
 from brain2d.entry import DESTINATIONS, Destination, Page
+from brain2d.language import titles
+from brain2d.language.dates import Due, date_order, find_due, written
+from brain2d.language.parts import without_links
+from brain2d.language.phrases import clip
+from brain2d.language.terms import terms
 from brain2d.text import one_line
-from brain2d.triage import finder, titles
+from brain2d.triage import finder
 from brain2d.triage.classifier import Classifier
-from brain2d.triage.dates import Due, date_order, find_due, written
 from brain2d.triage.details import Details, describe
-from brain2d.triage.parts import without_links
-from brain2d.triage.phrases import clip
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.stated import Stated
-from brain2d.vault import markdown
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.plans import Decider, Option, Order, Question
-from brain2d.vault.terms import terms
 
 if TYPE_CHECKING:
     from brain2d.triage.proposals import Proposal

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from brain2d.entry import Destination, Priority
-from brain2d.triage import followups, names, projects, roles, titles
-from brain2d.triage.lexicon import opening, split
-from brain2d.triage.phrases import LONGEST_TITLE, clip, pattern, prose
+from brain2d.language import names, roles, titles
+from brain2d.language.lexicon import opening, split
+from brain2d.language.phrases import LONGEST_TITLE, clip, pattern, prose
+from brain2d.triage import followups, projects
 
 
 @dataclass(frozen=True, slots=True)

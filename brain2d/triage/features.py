@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from brain2d.language.terms import CJK, fold
 from brain2d.models.embedder import Embedder
-from brain2d.vault.terms import CJK, fold
 
 Floats = NDArray[np.float32]
 Hashes = NDArray[np.uint32]

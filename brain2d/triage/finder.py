@@ -11,10 +11,11 @@ from functools import cache, partial
 from typing import Protocol
 
 from brain2d.entry import Destination, Entry, Page
-from brain2d.triage import likeness, names, namesakes, people, prefixes, project_news
-from brain2d.triage.lexicon import Word, has_cjk, opening, split
-from brain2d.triage.namesakes import Fit, forms
-from brain2d.triage.phrases import prose
+from brain2d.language import likeness, names, namesakes
+from brain2d.language.lexicon import Word, has_cjk, opening, split
+from brain2d.language.namesakes import Fit, forms
+from brain2d.language.phrases import prose
+from brain2d.triage import people, prefixes, project_news
 
 _MOST_RIVALS = 5
 _MOST_RELATED = 3

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from brain2d.triage import titles
-from brain2d.triage.lexicon import has_cjk, language, section, split
-from brain2d.triage.phrases import clauses, finished, pattern, sentences
+from brain2d.language import titles
+from brain2d.language.lexicon import has_cjk, language, section, split
+from brain2d.language.phrases import clauses, finished, pattern, sentences
 
 _THING = (
     r"(?P<thing>(?:an? |some )?[\w'’ -]{3,40}?)(?= (?:and|but|so|because|since|who|that|if)\b|[^\w'’ -]|$)"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from brain2d.entry import Page
-from brain2d.triage import likeness, names, namesakes, roles
-from brain2d.triage.lexicon import has_cjk, listed, split
-from brain2d.triage.namesakes import Fit, forms
-from brain2d.vault.terms import terms
+from brain2d.language import likeness, names, namesakes, roles
+from brain2d.language.lexicon import has_cjk, listed, split
+from brain2d.language.namesakes import Fit, forms
+from brain2d.language.terms import terms
 
 # "Sarah from work" is any Sarah of that circle, and "team" is shared by all who are in one.
 _AT_WORK = namesakes.clues("work office colleague coworker co-worker")

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from brain2d.entry import Destination, State
+from brain2d.markdown import boxes
 from brain2d.triage.stated import Stated
-from brain2d.vault import boxes, privacy
+from brain2d.vault import privacy
 from brain2d.vault.secrets import Secrets
 
 _DESTINATIONS: dict[str, Destination] = {

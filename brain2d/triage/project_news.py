@@ -4,21 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from brain2d.triage import projects, qualifiers
-from brain2d.triage.lexicon import (
-    base_verb,
-    fillers,
-    has_cjk,
-    is_past,
-    is_verb,
-    key_before,
-    listed,
-    split,
-)
-from brain2d.triage.likeness import content_of, everyday, key, keys_of, labels_in, stands_alone, subject_of
-from brain2d.triage.namesakes import Fit
-from brain2d.triage.nounphrases import is_work
-from brain2d.triage.phrases import pattern
+from brain2d.language import qualifiers
+from brain2d.language.lexicon import base_verb, fillers, has_cjk, is_past, is_verb, key_before, listed, split
+from brain2d.language.likeness import content_of, everyday, key, keys_of, labels_in, stands_alone, subject_of
+from brain2d.language.namesakes import Fit
+from brain2d.language.nounphrases import is_work
+from brain2d.language.phrases import pattern
+from brain2d.triage import projects
 
 
 def _work() -> frozenset[str]:

@@ -2,9 +2,9 @@
 
 import re
 
-from brain2d.triage import cjk, nounphrases, titles
-from brain2d.triage.lexicon import has_cjk, is_past, listed, split
-from brain2d.triage.phrases import clauses, finished, pattern, sentences, without
+from brain2d.language import cjk, nounphrases, titles
+from brain2d.language.lexicon import has_cjk, is_past, listed, split
+from brain2d.language.phrases import clauses, finished, pattern, sentences, without
 
 _LABEL = re.compile(r"([^:\n,.]{2,50}?)(?: ?:\s| [-–—] |\n)")
 _AROUND_LABEL = re.compile(

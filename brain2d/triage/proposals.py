@@ -12,15 +12,15 @@ from pydantic import BaseModel, BeforeValidator, Field, create_model, model_vali
 
 from brain2d.config import Thresholds
 from brain2d.entry import Destination
+from brain2d.language import names
+from brain2d.language.lexicon import fillers, has_cjk, is_verb, listed, opening, split, stem
+from brain2d.language.phrases import capitalised, clip
+from brain2d.language.terms import fold, terms
 from brain2d.models.llm import Llm
 from brain2d.text import one_line
-from brain2d.triage import names
 from brain2d.triage.details import describe
-from brain2d.triage.lexicon import fillers, has_cjk, is_verb, listed, opening, split, stem
-from brain2d.triage.phrases import capitalised, clip
 from brain2d.vault.privacy import Source
 from brain2d.vault.slugs import slug
-from brain2d.vault.terms import fold, terms
 
 if TYPE_CHECKING:
     from brain2d.triage.decide import Choice

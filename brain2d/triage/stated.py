@@ -8,10 +8,11 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from brain2d.entry import Priority, State, priority_of
+from brain2d.language.dates import written
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Keys, Value
 from brain2d.text import one_line
-from brain2d.triage.dates import written
-from brain2d.vault import frontmatter, privacy, properties
-from brain2d.vault.frontmatter import Keys, Value
+from brain2d.vault import privacy, properties
 from brain2d.vault.records import Record
 
 _MOST_KEYS, _MOST_ITEMS, _LONGEST = 60, 50, 2000

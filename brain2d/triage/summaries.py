@@ -12,11 +12,11 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from brain2d.entry import Priority
 from brain2d.errors import UsageError
+from brain2d.language import extracts, passages
+from brain2d.language.lexicon import has_cjk
+from brain2d.language.phrases import LONGEST_TITLE, clip
 from brain2d.models.llm import BadReply, Llm
 from brain2d.text import one_line
-from brain2d.triage import extracts, passages
-from brain2d.triage.lexicon import has_cjk
-from brain2d.triage.phrases import LONGEST_TITLE, clip
 from brain2d.vault.privacy import Source
 from brain2d.vault.slugs import slug
 

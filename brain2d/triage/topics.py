@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from brain2d.triage import cjk, names, slips
-from brain2d.triage.lexicon import (
+from brain2d.language import cjk, names, slips
+from brain2d.language.lexicon import (
     URL,
     Word,
     base_verb,
@@ -20,9 +20,9 @@ from brain2d.triage.lexicon import (
     split,
     stem,
 )
-from brain2d.triage.namesakes import titles
-from brain2d.triage.nounphrases import FOREIGN_VERB
-from brain2d.vault.terms import terms
+from brain2d.language.namesakes import titles
+from brain2d.language.nounphrases import FOREIGN_VERB
+from brain2d.language.terms import terms
 
 _READ = 12_000
 CATEGORIES = (

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brain2d.text import printable
 from brain2d.vault import disk
-from brain2d.vault.cache import Cache
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import PROCESSED, Vault
 
 _RECORD_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+\.md")

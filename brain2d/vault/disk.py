@@ -21,6 +21,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from brain2d.errors import Outage
+from brain2d.text import one_line
 from brain2d.vault import syscalls
 
 _NOTHING = "0" * 16
@@ -284,3 +285,8 @@ def _opened(folder: Path) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def sign(text: str) -> str:
+    """Enough to know some words again, without keeping a copy that `forget` would have to find."""
+    return digest(one_line(text).encode(errors="replace"))[:16]

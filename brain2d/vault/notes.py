@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from brain2d.markdown import frontmatter
 from brain2d.text import decode, printable
-from brain2d.vault import frontmatter
 from brain2d.vault.changes import EVICTED
 from brain2d.vault.layout import MARKER, Vault
 from brain2d.vault.slugs import is_conflict_copy

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from brain2d.entry import Again, Destination, Filing, Priority
-from brain2d.vault.frontmatter import Value
+from brain2d.markdown.frontmatter import Value
 from brain2d.vault.layout import destination_of
 
 

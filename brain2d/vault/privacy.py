@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from brain2d import markdown
 from brain2d.errors import Brain2dError
-from brain2d.vault import frontmatter, markdown, secrets
+from brain2d.markdown import frontmatter
+from brain2d.markdown.resolving import without_code
+from brain2d.vault import secrets
 from brain2d.vault.notes import items
-from brain2d.vault.resolving import without_code
 from brain2d.vault.secrets import Secrets
 
 TAG = "#private"  # what we put on a private line, so that its page says so with no record

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from brain2d.entry import State, state_of
-from brain2d.vault.frontmatter import Keys, fold, is_true, text_of
+from brain2d.markdown.frontmatter import Keys, fold, is_true, text_of
 
 DUE_KEYS = ("due_date", "due", "deadline", "due_by", "due_on")
 TIME_KEYS = ("due_time", "time")

@@ -9,9 +9,11 @@ from pathlib import Path
 import yaml
 from pydantic import ValidationError
 
+from brain2d import markdown
 from brain2d.entry import Entry, Filing, Status
+from brain2d.markdown import boxes, frontmatter
 from brain2d.text import one_line, printable
-from brain2d.vault import boxes, disk, frontmatter, markdown, privacy
+from brain2d.vault import disk, privacy
 from brain2d.vault.plans import Item, Notes, Option
 from brain2d.vault.secrets import Secrets
 

@@ -5,16 +5,18 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from brain2d.vault import frontmatter, identity, markdown, privacy
-from brain2d.vault.cache import Cache
+from brain2d import markdown
+from brain2d.language.terms import terms
+from brain2d.markdown import frontmatter
+from brain2d.markdown.frontmatter import Value
+from brain2d.markdown.resolving import Resolver
+from brain2d.vault import identity, privacy
 from brain2d.vault.catalog import Catalog
-from brain2d.vault.frontmatter import Value
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.notes import WIKI_MARK, candidates, entry_of, in_wiki, is_note, items, linked, read
 from brain2d.vault.plans import Placement
 from brain2d.vault.privacy import Gate, Source
-from brain2d.vault.resolving import Resolver
-from brain2d.vault.terms import terms
 
 _MARK = re.compile(r"[ \t#]\^([a-z][a-z0-9-]{7,})")
 _ENTRY_ID = re.compile(r"[a-z][a-z2-7]{7}(?:-\d+)?")

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import date
 
-from brain2d.vault.terms import fold
+from brain2d.language.terms import fold
 
 _LONGEST = 50
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")

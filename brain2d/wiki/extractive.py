@@ -7,10 +7,10 @@ from dataclasses import asdict
 from datetime import date
 from typing import NamedTuple
 
-from brain2d.triage import extracts
-from brain2d.triage.lexicon import has_cjk, is_verb
-from brain2d.vault.cache import Cache
+from brain2d.language import extracts
+from brain2d.language.lexicon import has_cjk, is_verb
 from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog.cache import Cache
 from brain2d.wiki import mentions, names, pages
 from brain2d.wiki.changes import Change, Cited, Statement
 from brain2d.wiki.mentions import ABOUT, DEVOTED, Mention

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from brain2d import markdown
+from brain2d.language import cjk, extracts, lexicon, passages
+from brain2d.language.lexicon import Word, key_after, key_before, listed
+from brain2d.language.terms import terms
 from brain2d.text import one_line
-from brain2d.triage import cjk, extracts, lexicon, passages
-from brain2d.triage.lexicon import Word, key_after, key_before, listed
-from brain2d.vault import markdown
-from brain2d.vault.terms import terms
 from brain2d.wiki import names
 
 PASSING, ABOUT, DEVOTED = 1, 2, 3

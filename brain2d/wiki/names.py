@@ -2,8 +2,8 @@
 
 import re
 
+from brain2d.language.terms import terms
 from brain2d.vault import disk
-from brain2d.vault.terms import terms
 
 _ARTICLES = ("the", "a", "an")
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from brain2d.vault import disk, frontmatter, markdown
+from brain2d import markdown
+from brain2d.markdown import frontmatter
+from brain2d.vault import disk
 
 STATEMENTS, RELATED = "Statements", "Related"
 TAGS = ["topic"]

@@ -7,13 +7,13 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator
 
+from brain2d import markdown
+from brain2d.language import extracts, passages
+from brain2d.language.terms import terms
 from brain2d.models.llm import Llm, prompts
 from brain2d.text import one_line
-from brain2d.triage import extracts, passages
-from brain2d.vault import markdown
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.privacy import Source
-from brain2d.vault.terms import terms
 from brain2d.wiki import names, pages
 from brain2d.wiki.changes import Change, Statement
 from brain2d.wiki.extractive import has_own_page

@@ -5,8 +5,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from brain2d.filing import spelling
-from brain2d.vault import disk, journal, slugs, starter
+from brain2d.vault import disk, journal, slugs, spelling, starter
 from brain2d.vault.layout import PROCESSED, Vault
 from brain2d.wiki import history, pages, shelf
 

@@ -12,14 +12,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from brain2d.filing import spelling
+from brain2d import markdown
+from brain2d.language.terms import terms
+from brain2d.markdown import frontmatter
 from brain2d.text import decode, one_line, printable
-from brain2d.vault import disk, frontmatter, markdown, privacy, slugs
-from brain2d.vault.cache import Cache
+from brain2d.vault import disk, privacy, slugs, spelling
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.changes import stamp
 from brain2d.vault.layout import Vault
 from brain2d.vault.starter import INDEX_HEAD
-from brain2d.vault.terms import terms
 from brain2d.wiki import history, names, pages, tables
 from brain2d.wiki.changes import Change, Statement
 from brain2d.wiki.history import Event

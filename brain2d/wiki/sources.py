@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
+from brain2d import markdown
 from brain2d.config import Settings
 from brain2d.entry import Entry
 from brain2d.errors import Brain2dError
+from brain2d.markdown import frontmatter
 from brain2d.screen import screen
 from brain2d.text import decode, one_line, printable
 from brain2d.triage import prefixes
-from brain2d.vault import disk, frontmatter, markdown, notes, privacy, sharing
-from brain2d.vault.cache import Cache
+from brain2d.vault import disk, notes, privacy, sharing
 from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.changes import stamp
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.plans import Placement

@@ -1,7 +1,7 @@
 """The wiki's part of the cache. All of it can be worked out again from the vault."""
 
 from brain2d.vault import disk
-from brain2d.vault.cache import Cache
+from brain2d.vault.catalog.cache import Cache
 
 _SCHEMA = """
 CREATE TABLE wiki_pages (path TEXT PRIMARY KEY, stamp TEXT, name TEXT, gist TEXT, statements INT, open INT);

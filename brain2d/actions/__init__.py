@@ -1,1 +1,0 @@
-"""What the doors call: the pipeline, corrections and reports."""

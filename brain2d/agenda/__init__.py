@@ -1,0 +1,1 @@
+"""What is due, and telling the owner of it."""

@@ -1,0 +1,1 @@
+"""Answers to questions, each statement with its source."""

@@ -1,0 +1,200 @@
+"""A question put to the vault: by a command, by an assistant, or by an `ask:` drop."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from brain2d import markdown
+from brain2d.ask import answering, due
+from brain2d.ask.answer import CLOSEST, UNKNOWN, Answer, Part, Statement
+from brain2d.ask.answering import Found
+from brain2d.brain import Brain
+from brain2d.brain.slow import Work
+from brain2d.entry import Page
+from brain2d.errors import Brain2dError, Outage, UsageError
+from brain2d.filing.effects import staged
+from brain2d.language.dates import date_order
+from brain2d.markdown import frontmatter
+from brain2d.models import embedder
+from brain2d.models.llm import Llm
+from brain2d.search.searching import Searcher
+from brain2d.text import one_line
+from brain2d.triage import prefixes
+from brain2d.vault import disk, journal, notes, privacy, properties, sharing, slugs, starter
+from brain2d.vault.plans import Base, Item, Placement
+from brain2d.vault.privacy import Gate, Source
+from brain2d.vault.records import Record
+from brain2d.wiki import method
+
+_WIKI_PAGES, _PAGES = 3, 8
+_LONGEST_QUESTION = 2000
+_CATCHING_UP = 2.0  # seconds
+
+
+def shareable(brain: Brain, path: str) -> Source | None:
+    return sharing.shareable(brain.vault, brain.cache, Gate(brain.settings.exclude), path)
+
+
+def open_tasks(brain: Brain, *, shared: bool) -> list[Page]:
+    pages = brain.catalog.open_tasks()
+    return [shown for page in pages if (shown := _as_shared(brain, page))] if shared else pages
+
+
+def _as_shared(brain: Brain, page: Page) -> Page | None:
+    """A private note may have given a date or a next action to a page that is otherwise open."""
+    if (source := shareable(brain, page.path)) is None:
+        return None
+    keys = frontmatter.read(source.text)
+    return replace(
+        page,
+        about=one_line(frontmatter.text_of(keys.get("next_action"))),
+        due_date=page.due_date if keys.text(*properties.DUE_KEYS) else None,
+        tags=tuple(tag for tag in page.tags if tag in str(keys.get("tags")).lower()),
+    )
+
+
+@contextmanager
+def searching(brain: Brain, model: embedder.Embedder | None = None) -> Iterator[Searcher]:
+    """Up to date. With no daemon to embed what is new, that is done here, for a moment."""
+    with closing(Searcher(brain, model)) as searcher:
+        searcher.refresh()
+        if not brain.daemon_is_running:
+            deadline = time.monotonic() + _CATCHING_UP
+            searcher.embed_missing(lambda: time.monotonic() < deadline)
+        yield searcher
+
+
+def ask(brain: Brain, question: str, *, shared: bool = False) -> Answer:
+    """`shared`: the answer is for an assistant, and so holds only what the gate lets through."""
+    note = prefixes.parse(question)
+    words = note.text if note.question or not note.destination else question
+    answer = _answer(brain, Source(words, private=privacy.is_private(question)), brain.now(), shared=shared)
+    if brain.files_here:  # a synced copy writes nothing but drops
+        pages = f"{len(answer.sources)} page{'s' * (len(answer.sources) != 1)} cited"
+        with suppress(OSError, Brain2dError), brain.vault.lock():  # a full disk need not cost the answer
+            line = journal.line(brain.now(), "ASK", pages + ", for an assistant" * shared)
+            journal.write(brain.vault, [line])
+    return answer
+
+
+def _answer(brain: Brain, asked: Source, when: datetime, *, shared: bool) -> Answer:
+    rules, settings = method.read(brain.vault), brain.settings
+    question = one_line(asked.text, _LONGEST_QUESTION)
+    if not question:
+        raise UsageError("There is no question.", 'Try: brain2d ask "what is due this week?"')
+    order = date_order(settings.dates.order)
+    tasks = partial(open_tasks, brain, shared=shared)
+    if listed := due.answer(question, when, order, tasks, lambda page: _as_shared(brain, page) == page):
+        return Answer(question, (listed,))
+
+    gate, model, remark = Gate(settings.exclude), _model(brain), None
+    with_llm = settings.llm.model and gate.allows(asked)
+    with searching(brain, model) as searcher:
+        found = _find(brain, searcher, question, shared=shared)
+        given = _find(brain, searcher, question, shared=True) if with_llm and not shared else found
+    if with_llm:
+        # A third of the context at most, at three characters a token.
+        allowed = gate.allows(Source("", (starter.method_path(brain.vault).name,)))
+        rules = rules[: settings.llm.context_tokens] if allowed else ""
+        try:
+            with closing(Llm(settings, brain.vault, brain.clock)) as llm:
+                parts = answering.written(llm, replace(asked, text=question), rules, given)
+        except Brain2dError as fault:
+            remark = f"{fault} This answer is made without the LLM."
+        else:
+            unseen = answering.quoted(question, _withheld(found, given), model)
+            if unseen.lead == CLOSEST:
+                parts = [part for part in parts if part != Part(UNKNOWN)]
+                parts.append(replace(unseen, lead="From notes that the LLM may not see:"))
+            return Answer(question, tuple(parts))
+    return Answer(question, (answering.quoted(question, found, model),), remark)
+
+
+def _withheld(found: list[Found], given: list[Found]) -> list[Found]:
+    """The passages that the gate kept from the LLM."""
+    seen = {passage for page in given for passage in page.passages}
+    unseen = (replace(page, passages=tuple(p for p in page.passages if p not in seen)) for page in found)
+    return [page for page in unseen if page.passages and not page.source]
+
+
+def _model(brain: Brain) -> embedder.Embedder | None:
+    try:
+        return embedder.load(brain.settings.embedding.model)
+    except Brain2dError:  # `doctor` reports it
+        return None
+
+
+def _find(brain: Brain, searcher: Searcher, question: str, *, shared: bool) -> list[Found]:
+    """The wiki's pages first."""
+    found: dict[str, Found] = {}
+    for folder, limit in (("wiki", _WIKI_PAGES), (None, _PAGES)):
+        for hit in searcher.search(question, limit, folder=folder, shared=shared):
+            source = shareable(brain, hit.path)
+            if hit.path in found or (shared and not source):
+                continue
+            text = source.text if source and shared else notes.read(brain.vault, hit.path) or ""
+            passages = answering.passages(question, text, hit.snippet)
+            if source and source.text != text:
+                source = None  # the gate keeps some of it back
+            found[hit.path] = Found(hit.path, hit.title, passages, source, in_wiki=bool(folder))
+    return list(found.values())
+
+
+def plan_answer(brain: Brain, record: Record, item: Item, question: str, work: Work) -> None:
+    """Plan a drop's page in `answers/`. It is staged as a library page is, and so written exactly once."""
+    try:
+        method.read(brain.vault)
+    except Brain2dError as absent:  # waited out, however long the file is away
+        raise Outage(absent.problem, absent.remedy) from None
+    asked = Source(question, tuple(filter(None, [record.ours.origin.path])), private=item.private)
+    when = record.captured_at
+
+    def work_out() -> Answer:
+        own = Brain(brain.settings, brain.vault, brain.clock)  # a cache is for one thread
+        with closing(own.cache):
+            own.refresh()
+            return _without_secrets(own, _answer(own, asked, when, shared=False))
+
+    answer = work.need("answers", ("answer", asked, when), work_out)
+    item.type, item.title = "question", one_line(answer.question, 120)
+    item.destination, item.confidence, item.decided_by = "library", 1.0, "prefix"
+    mark = f"{item.id}-l" if item.filings <= 1 else f"{item.id}-v{item.filings}-l"
+    data = _page(answer, item, mark, when).encode()
+    waiting = staged(brain.vault, mark)
+    brain.vault.make(waiting.parent)
+    disk.edit(waiting, lambda _: data)
+    stems = slugs.numbered(f"{when:%Y-%m-%d}-{slugs.slug(answer.question)}")
+    path = brain.vault.relative(brain.vault.free(brain.vault.folder("answers"), stems))
+    base = Base(made=True, digest=disk.digest(data))
+    item.placements.append(Placement(mark=mark, page=path, page_id=mark, at=when, base=base, whole=True))
+
+
+def _without_secrets(brain: Brain, answer: Answer) -> Answer:
+    """For a page in `answers/`, which links to where each one stands."""
+    found = {path: privacy.secrets_on(path, notes.read(brain.vault, path) or "") for path in answer.sources}
+
+    def masked(said: Statement) -> Statement:
+        return replace(
+            said, text=found[said.path].masked(said.text), title=found[said.path].masked(said.title)
+        )
+
+    parts = (replace(part, statements=tuple(map(masked, part.statements))) for part in answer.parts)
+    return replace(answer, parts=tuple(parts))
+
+
+def _page(answer: Answer, item: Item, page_id: str, when: datetime) -> str:
+    keys: dict[str, frontmatter.Value] = {"date": when.date().isoformat(), "type": "question"}
+    keys |= {"tags": ["answer"], "id": page_id}
+    # In case the owner moves it among their notes.
+    if item.private or not all(statement.shared for statement in answer.statements):
+        keys["private"] = "true"
+    parts = (
+        f"# {markdown.label(answer.question)}",
+        "*(asked by an assistant)*" * item.by_assistant,
+        answer.markdown,
+        markdown.label(answer.remark or ""),
+    )
+    return frontmatter.render(keys) + "\n" + "\n\n".join(filter(None, parts)) + "\n"

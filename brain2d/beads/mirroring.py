@@ -1,0 +1,217 @@
+"""Keeps each Beads task as its page has it, and each page as its task has it where only the task changed.
+
+`.brain2d/beads.json` holds what both last agreed on. A side that differs from that has changed, and where
+both have, the page wins. It is written last, so a step that is cut short is made again, to no further effect.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+import structlog
+from pydantic import BaseModel, TypeAdapter
+
+from brain2d import beads
+from brain2d.brain import Brain, arrears, slow
+from brain2d.entry import Page, status_for
+from brain2d.errors import Brain2dError, explain
+from brain2d.filing import spots
+from brain2d.vault import disk, journal
+from brain2d.vault.disk import sign
+
+log = structlog.get_logger()
+
+_AGAIN = 60.0  # seconds after a fault
+# The placement that put a task's id on a page, and the entry's line beside it. Oldest first.
+_TASKS = """
+SELECT json_extract(b.json, '$.fields.beads_id'), json_extract(line.json, '$.fields.next_action'),
+    json_extract(line.json, '$.fields.due_date'),
+    coalesce((SELECT path FROM marks WHERE mark = line.mark AND path = line.page),
+        (SELECT path FROM marks WHERE mark = line.mark ORDER BY length(path)),
+        (SELECT path FROM pages WHERE id = line.page_id), iif(line.page_id IS NULL, line.page, ''))
+FROM placements AS b CROSS JOIN placements AS line ON line.mark = substr(b.mark, 1, length(b.mark) - 2)
+WHERE b.mark IN (SELECT mark FROM placements WHERE mark GLOB '*-b')
+ORDER BY json_extract(line.json, '$.at'), ifnull(json_extract(line.json, '$.number'), 0)
+"""
+
+
+class Agreed(BaseModel):
+    open: bool = True
+    due: date | None = None
+    finished: bool = False  # it is a next action that was ticked, whatever has followed it since
+
+
+_AGREED = TypeAdapter(dict[str, Agreed])
+
+
+@dataclass(frozen=True)
+class _Task:
+    id: str
+    page: Page
+    action: str | None  # if it is a project's
+    current: bool  # no other next action has followed it
+    agreed: Agreed
+
+    @property
+    def open(self) -> bool:
+        """As the page has it."""
+        if self.page.is_set_aside:
+            return False
+        if not self.current:
+            return self.agreed.open and not self.agreed.finished
+        return not self.action or bool(self.page.about)
+
+    @property
+    def due(self) -> date | None:
+        return self.page.due_date if self.current else self.agreed.due
+
+
+def _file(brain: Brain) -> Path:
+    return brain.vault.private / "beads.json"
+
+
+def _load(data: bytes | None) -> dict[str, Agreed]:
+    with suppress(ValueError):
+        return _AGREED.validate_json(data or b"{}")
+    return {}
+
+
+def _tasks(brain: Brain) -> dict[str, _Task]:
+    agreed, rows = _load(disk.read(_file(brain))), brain.cache.run(_TASKS).fetchall()
+    latest = {path: task for task, _, _, path in rows}
+    return {
+        task: _Task(
+            task,
+            page,
+            action,
+            current=not action or (latest[path] == task and page.about in ("", action)),
+            agreed=agreed.get(task) or Agreed(due=due),
+        )
+        for task, action, due, path in rows
+        if task and (page := brain.catalog.page(path))
+    }
+
+
+def _agree(brain: Brain, task: _Task, **now: object) -> None:
+    def change(data: bytes | None) -> bytes:
+        agreed = _load(data)
+        agreed[task.id] = agreed.get(task.id, task.agreed).model_copy(update=now)
+        return _AGREED.dump_json(agreed, exclude_defaults=True)
+
+    with brain.vault.lock():
+        disk.edit(_file(brain), change)
+
+
+def note_finished(brain: Brain, page: Page, words: str, finished: bool) -> None:
+    """A next action was ticked or unticked. Its page may have another before Beads can be told."""
+    if beads.find(brain.settings):
+        for task in _tasks(brain).values():
+            if task.page.path == page.path and sign(task.action or "") == words:
+                _agree(brain, task, finished=finished)
+
+
+def follow(brain: Brain, *, ask: bool) -> None:
+    """Unless `ask`, `bd` is run only if a page has changed. Slow, so never call it under the lock."""
+    if not (client := beads.find(brain.settings)):
+        return
+    tasks = _tasks(brain).values()
+    if not any(ask or (task.open, task.due) != (task.agreed.open, task.agreed.due) for task in tasks):
+        return
+    is_open = client.states()
+    with brain.vault.lock():  # read again: an entry may have been taken back, and its task closed for that
+        brain.indexer.refresh(["admin", "projects"])
+        tasks = _tasks(brain).values()
+    fault = None
+    for task in (task for task in tasks if task.id in is_open):
+        try:
+            _follow(brain, client, task, is_open[task.id])
+        except Brain2dError as error:  # the other tasks need not wait for this one
+            fault = error
+    if fault:
+        raise fault
+
+
+def _follow(brain: Brain, client: beads.Beads, task: _Task, is_open: bool) -> None:
+    if task.due != task.agreed.due:
+        client.reschedule(task.id, task.due)
+        _agree(brain, task, due=task.due)
+    if task.open != task.agreed.open:
+        if task.open != is_open:
+            client.set_open(task.id, task.open)
+        _agree(brain, task, open=task.open)
+    elif is_open != task.open and task.current:
+        with brain.vault.lock():
+            if _to_page(brain, task, is_open):
+                _agree(brain, task, open=is_open, finished=False)
+
+
+def _to_page(brain: Brain, task: _Task, is_open: bool) -> bool:
+    page, file = task.page, brain.vault.root / task.page.path
+    brain.indexer.look_at(file)
+    if brain.catalog.page(page.path) != page or (task.action and page.is_set_aside):
+        return False
+    spot = spots.Key("next_action" if task.action else "status")
+    new = (
+        (task.action or status_for("open", page.destination))
+        if is_open
+        else (None if task.action else "done")
+    )
+    if not spots.swap(file, spot, spots.read(file, spot), new):
+        return False
+    brain.indexer.look_at(file)
+    what = [*filter(None, [page.id]), page.path]
+    what += ["next-action", sign(task.action)[:6]] if task.action else []
+    journal.write(brain.vault, [journal.line(brain.now(), "REOPEN" if is_open else "DONE", *what)])
+    return True
+
+
+class Mirror:
+    """Runs `follow` in the lane for Beads, with a cache connection of its own."""
+
+    def __init__(
+        self, brain: Brain, start: Callable[[slow.Work], None], first: Callable[[Brain], None]
+    ) -> None:
+        """`first` is other work for Beads, to be done before each step."""
+        self._first = first
+        self._brain = brain
+        self._start = start
+        self._work = slow.Work()
+        self._wanted = self._ask = False
+        self._not_before = 0.0
+
+    def want(self, *, ask: bool = False) -> None:
+        self._wanted, self._ask = True, self._ask or ask
+
+    def step(self) -> float:
+        """Returns the monotonic time at which to call again, unless something happens first."""
+        if not self._wanted or self._work.is_waiting:
+            return math.inf
+        if self._not_before > time.monotonic():
+            return self._not_before
+        ask, self._wanted, self._ask = self._ask, False, False
+        if beads.find(self._brain.settings):
+            self._work = slow.Work()
+            self._work.wanted.append(slow.Job("beads", "mirror", partial(self.run, ask)))
+            self._start(self._work)
+        else:
+            arrears.note(self._brain, arrears.BEADS, None)
+        return math.inf
+
+    def run(self, ask: bool) -> None:
+        try:
+            brain = Brain(self._brain.settings, self._brain.vault, self._brain.clock)
+            with closing(brain.cache):
+                self._first(brain)
+                follow(brain, ask=ask)
+        except Exception as error:
+            log.warning("Beads is not in step yet", reason=explain(error).for_log, see="brain2d doctor")
+            arrears.note(self._brain, arrears.BEADS, explain(error))
+            self._not_before = time.monotonic() + _AGAIN
+            self.want(ask=ask)
+        else:
+            arrears.note(self._brain, arrears.BEADS, None)

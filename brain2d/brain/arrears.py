@@ -1,0 +1,32 @@
+"""Work that has failed and that no record stands for: ticks in a digest, and keeping Beads in step.
+
+It is kept in the state folder for `status` and the digest to show, as the fault may be the vault's own.
+"""
+
+import os
+from contextlib import suppress
+
+from brain2d.brain import Brain
+from brain2d.errors import Brain2dError
+from brain2d.text import decode
+from brain2d.vault import disk
+
+BEADS = "beads"  # any other name is a digest's date
+_LEAD = "arrears-"
+
+
+def note(brain: Brain, name: str, fault: Brain2dError | None) -> None:
+    """With no fault, it is struck off. Worded as for the log, so that `forget` has nothing to find here."""
+    file, reason = brain.cache.folder / f"{_LEAD}{name}", fault.for_log.encode() if fault else None
+    with suppress(OSError, disk.Changed):
+        if disk.read(file) != reason:
+            disk.edit(file, lambda _: reason)
+
+
+def reasons(brain: Brain) -> dict[str, str]:
+    found = {}
+    with suppress(OSError):
+        for name in sorted(os.listdir(brain.cache.folder)):
+            if name.startswith(_LEAD) and (reason := disk.read(brain.cache.folder / name)):
+                found[name.removeprefix(_LEAD)] = decode(reason)
+    return found

@@ -1,0 +1,285 @@
+"""Reading ticks back from the digests, and doing what they stand for.
+
+A change of a box is saved, with the box's new state, before anything is done about it, and struck off after.
+What it will change is saved first too. So a kill at any point neither loses a tick nor applies it twice.
+"""
+
+import math
+import re
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import Path
+
+import structlog
+
+from brain2d.beads import mirroring
+from brain2d.brain import arrears
+from brain2d.brain.slow import Work
+from brain2d.digest import stubs, targets, unread
+from brain2d.digest.acts import OnEntry, OnPage, OnQuestion, line_signs
+from brain2d.digest.stubs import Stub, Turn, Undo
+from brain2d.entry import Entry, Page, state_of, status_for
+from brain2d.errors import Brain2dError, explain
+from brain2d.filing import spots
+from brain2d.markdown import boxes, frontmatter
+from brain2d.pipeline import clearing, corrections
+from brain2d.pipeline.stages import Pipeline
+from brain2d.vault import journal, notes, properties
+from brain2d.vault.changes import stamp
+from brain2d.vault.disk import sign
+from brain2d.vault.plans import Order
+
+log = structlog.get_logger()
+
+_RECENT = 4  # files that are looked at even if no event names them
+_AGAIN = 2.0  # seconds after a fault
+_SAVING = 0.1  # some editors save by moving the file away, and then writing a new one
+_OPERATIONS = {"drop": "ABANDON", "next-week": "POSTPONE"}
+
+
+class _Moot(Exception):
+    """A tick cannot be carried out, now or later. The reason goes in `log.md`."""
+
+
+class Ticks:
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._brain = pipeline.brain
+        self._vault = pipeline.brain.vault
+        self._folder_stamp: str | None = None
+        self._days: dict[str, date] = {}  # of each file in the folder, oldest first
+        self._stamps: dict[str, str | None] = {}
+        owed = arrears.reasons(self._brain).items()
+        self.faults = {day: Brain2dError(reason) for name, reason in owed if (day := stubs.day_of(name))}
+        self.retry_at = 0.0 if self.faults else math.inf  # monotonic
+
+    def notice(self, touched: Iterable[Path] = (), *, everything: bool = False) -> None:
+        """Have the next `follow` look at every digest, if an event named one. That one is read anyway."""
+        folder = self._vault.folder("digests")
+        names = [file.name for file in touched if file.parent == folder]
+        for name in names:  # a tick keeps the size, and some file systems count time in seconds
+            self._stamps.pop(name, None)
+        if names or everything:
+            self._folder_stamp = None
+
+    def follow(self) -> bool:
+        """Act on each box that has changed. Returns whether any had. A fault is kept in `faults`."""
+        days = self._changed_days()
+        if self.retry_at <= time.monotonic():
+            days, self.retry_at = [*self.faults, *days], math.inf
+        acted = False
+        for day in dict.fromkeys(days):
+            try:
+                with self._vault.lock():
+                    acted |= self._follow(day)
+                self.faults.pop(day, None)
+            except sqlite3.DatabaseError:
+                self._folder_stamp, self._stamps = None, {}
+                raise
+            except Exception as error:
+                fault = explain(error)
+                if str(self.faults.get(day)) != str(fault):
+                    log.warning("tick not applied yet", digest=str(day), reason=fault.for_log)
+                self.faults[day], self.retry_at, acted = fault, time.monotonic() + _AGAIN, True
+            arrears.note(self._brain, str(day), self.faults.get(day))
+        return acted
+
+    def _changed_days(self) -> list[date]:
+        """In the order in which they were saved, so that of two ticks about one thing the later wins."""
+        folder = self._vault.folder("digests")
+        names = list(self._days)[-_RECENT:]
+        try:
+            if (now := stamp(folder.stat())) != self._folder_stamp:
+                self._days = unread.days(self._brain)
+                self._folder_stamp, names = now, list(self._days)
+        except OSError:
+            return []
+        changed = []
+        for name in names:
+            with suppress(OSError):
+                status = (folder / name).lstat()
+                if self._stamps.get(name) != stamp(status):
+                    self._stamps[name] = stamp(status)
+                    changed.append((status.st_mtime_ns, self._days[name]))
+        return [day for _, day in sorted(changed)]
+
+    def _follow(self, day: date) -> bool:
+        if not (stub := stubs.load(self._vault, day)):
+            return False
+        seen = (stub.ticked, dict(stub.copies))
+        names = (name for name, of in self._days.items() if of == day)
+        unread.look(self._brain, stub, names)
+        if seen != (stub.ticked, stub.copies):
+            stubs.save(self._vault, stub)
+        turns, fault = dict(stub.waiting), None
+        for key, turn in turns.items():
+            try:
+                self._carry_out(stub, key, turn)
+            except (OSError, Brain2dError) as error:  # the other ticks need not wait for this one
+                fault = error
+        if fault:
+            raise fault
+        return bool(turns)
+
+    def _carry_out(self, stub: Stub, key: str, turn: Turn) -> None:
+        try:
+            match stub.acts.get(key):
+                case OnPage() as act:
+                    self._on_page(stub, key, act, turn)
+                case OnEntry() as act:
+                    self._on_entry(stub, key, act, turn)
+                case OnQuestion() as act if turn.ticked:
+                    self._on_question(stub, act)
+        except _Moot as why:
+            where = f"digests/{stub.file}#^{key}"
+            journal.write(self._vault, [journal.line(turn.at, "SKIP", where, str(why))])
+        del stub.waiting[key]
+        if not turn.ticked:
+            stub.undo.pop(key, None)
+        stubs.save(self._vault, stub)
+
+    def _on_page(self, stub: Stub, key: str, act: OnPage, turn: Turn) -> None:
+        if not (page := targets.find(self._brain, act.page)):
+            time.sleep(_SAVING)
+            if not (page := targets.find(self._brain, act.page)):
+                raise _Moot("its page has gone")
+        file = self._vault.root / page.path
+        spot = self._spot(act, page)
+        now, undo = spots.read(file, spot), stub.undo.get(key)
+        if turn.ticked:
+            if not (undo := undo or _plan(act, page, now, turn)):
+                return
+            stub.undo[key] = undo
+            stubs.save(self._vault, stub)
+            old, new = undo.before, undo.after
+        elif back := _plan_back(act, page, now, undo):
+            old, new = back
+        else:
+            return
+        made = spots.swap(file, spot, old, new)
+        self._brain.indexer.look_at(file)
+        targets.remember(self._brain, act.page, page.path)
+        if not made:
+            raise _Moot("its page has changed, or its frontmatter is not valid")
+        if act.kind == "next-action":
+            mirroring.note_finished(self._brain, page, act.words, turn.ticked)
+        operation = _OPERATIONS.get(act.kind, "DONE") if turn.ticked else "REOPEN"
+        # The id first, as that is how `forget` finds an entry's lines.
+        what = [*filter(None, [page.id]), page.path, *[act.kind, act.words[:6]] * (act.kind != "done")]
+        journal.write(self._vault, [journal.line(turn.at, operation, *what)])
+
+    def _spot(self, act: OnPage, page: Page) -> spots.Spot:
+        match act.kind:
+            case "done" | "drop":
+                return spots.Key("status")
+            case "next-week":
+                return spots.Key(
+                    properties.due_key(frontmatter.read(notes.read(self._vault, page.path) or ""))
+                )
+            case "next-action":
+                return spots.Key("next_action")
+            case "follow-up":
+                return spots.Boxes(lambda line: act.words in line_signs(line))
+
+    def _revert_ticks(self, stub: Stub, entry: Entry) -> None:
+        """What this digest's ticks set on a page would pass for the owner's edits, and keep it from going."""
+        page = self._brain.catalog.page(entry.page or "")
+        placed = self._brain.catalog.placements_on(page.path) if page else []
+        if not page or not all(one.base.made and notes.entry_of(one.mark) == entry.id for one in placed):
+            return
+        for key, undo in stub.undo.items():
+            if isinstance(act := stub.acts.get(key), OnPage) and targets.find(self._brain, act.page) == page:
+                spots.swap(self._vault.root / page.path, self._spot(act, page), undo.after, undo.before)
+
+    def _on_entry(self, stub: Stub, key: str, act: OnEntry, turn: Turn) -> None:
+        brain, undo = self._brain, stub.undo.get(key)
+        try:
+            entry = brain.catalog.entry(act.entry)
+        except Brain2dError:
+            entry = None
+        if entry is None or entry.id != act.entry:
+            raise _Moot("its entry has gone")
+        records = [entry.record]
+        if not turn.ticked:
+            if undo and undo.order and entry.status == "withdrawn":
+                self._order(entry, undo.order)
+        elif act.kind == "clear":
+            records += clearing.clear(brain, entry)
+        else:
+            if not act.order and not undo and entry.status == "filed":
+                stub.undo[key] = Undo(order=self._where(entry))
+                stubs.save(self._vault, stub)
+            if not act.order:
+                self._revert_ticks(stub, entry)
+            self._order(entry, act.order)
+        for record in dict.fromkeys(records):
+            with suppress(Brain2dError):  # the plan is in the record, which is tried again like any other
+                self._pipeline.advance(record, Work())
+
+    def _order(self, entry: Entry, order: Order | None) -> None:
+        if entry.safety_note and order and order.destination != "library":
+            raise _Moot("its entry is flagged")
+        record = self._brain.store.load(entry.record)
+        if order and record and any((item.id, item.order) == (entry.id, order) for item in record.ours.plan):
+            return
+        corrections.plan(self._brain, entry, order)
+
+    def _where(self, entry: Entry) -> Order | None:
+        if entry.destination is None:
+            return None
+        page = self._brain.catalog.page(entry.page or "")
+        if page is None or page.path == entry.library_page:
+            return Order(destination=entry.destination)
+        return Order(destination=page.destination, page=page.path, name=page.name, page_id=page.id)
+
+    def _on_question(self, stub: Stub, act: OnQuestion) -> None:
+        from brain2d.learn import learning
+
+        # One key for all of a question's boxes: only the first answer counts.
+        key = f"{stub.day}-{sign(f'{act.question.file} {act.question.text}')}"
+        learning.record_answer(self._brain, act.question, act.choice, key)
+
+
+def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
+    """What a tick changes on a page where the key or box is `now`. None if there is nothing to change."""
+    after: str | None
+    match act.kind:
+        case "done":
+            after = now if page.status == "done" else "done"
+        case "drop":
+            after = now if page.status == "done" else _dropped(page)
+        case "next-week":
+            later = turn.at.date() + timedelta(weeks=1)
+            # A time that was part of the date stays.
+            hour = f"T{page.due_time}" if page.due_time and re.search(r"(?i):|\d ?[ap]m", now or "") else ""
+            after = now if page.due_date and page.due_date >= later else f"{later}{hour}"
+        case "next-action":
+            if now and act.words not in (sign(now), sign(page.about)):
+                raise _Moot("its project has another next action now")
+            after = None
+        case "follow-up":
+            if now is None:
+                raise _Moot("its line has gone from the page")
+            after = "".join("x" if boxes.meaning(mark) == "open" else mark for mark in now)
+    return None if (after or "").lower() == (now or "").lower() else Undo(before=now, after=after)
+
+
+def _plan_back(
+    act: OnPage, page: Page, now: str | None, undo: Undo | None
+) -> tuple[str | None, str | None] | None:
+    """The same for an untick, as old and new. It reopens even what was closed in some other way."""
+    if act.kind in ("done", "drop"):
+        is_usable = undo and state_of(undo.before or "") not in ("done", "dropped")
+        before = undo.before if undo and is_usable else status_for("open", page.destination)
+        closed = page.status == ("done" if act.kind == "done" else _dropped(page))
+        return (now, before) if closed or (undo and now == before) else None
+    if undo and now in (undo.before, undo.after):
+        return undo.after, undo.before
+    return (now, " " * len(now)) if act.kind == "follow-up" and now and now.strip() else None
+
+
+def _dropped(page: Page) -> str:
+    return "paused" if page.destination == "projects" else "dropped"

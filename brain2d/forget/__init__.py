@@ -1,0 +1,1 @@
+"""Erasing an entry for good, from everything that was made of it."""

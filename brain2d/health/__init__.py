@@ -1,0 +1,1 @@
+"""What is stuck, and what runs next."""

@@ -1,0 +1,166 @@
+"""Choosing the sentences and lines that tell most about a document."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from brain2d.language.lexicon import LANGUAGES, listed, stem
+from brain2d.language.passages import Sentence, size
+from brain2d.language.terms import terms
+
+MOST_POINTS = 5
+_ENOUGH = 65  # words of summary
+_LONGEST = 70  # words of a sentence
+_REPEATS = 0.6
+_WEAKEST = 0.4
+
+# Openings that lean on the sentence before.
+_DANGLING = re.compile(
+    r"(?i)(?:(?:this|these)(?! (?:paper|article|study|report|post|essay|guide|document|package|library"
+    r"|module|"
+    r"project|tool|repo\w*|program|book|talk|video|work|release|year|week|month|is an?)\b)|that|those|it"
+    r"|its|they"
+    r"|their|he|she|his|her|such|however|but|and|or|so|yet|also|thus|hence|therefore|then|instead|otherwise"
+    r"|moreover|furthermore|additionally|in addition|besides|nevertheless|still|similarly|likewise|meanwhile"
+    r"|consequently|as a result|for (?:example|instance)|in (?:other words|contrast|this case|that case)|here"
+    r"|on the other hand|the (?:latter|former|same)|both|which|alternatively|note|now|again|sin embargo"
+    r"|además"
+    r"|pero|esto|eso|cependant|mais|cela|ceci|jedoch|aber|dies|außerdem|dabei|deshalb|porém|mas|isso)\b"
+    r"|但|然而|因此|所以|此外|另外|同时|而|这|它|他|她|しかし|だが|また|そして|その|それ|これ|この|さらに"
+    r"|一方|ただし"
+)
+_POINTING = re.compile(r"(?i)\b(?:below|above|following|as follows|here|like this|figure \d|table \d)\b")
+_CLAIM = re.compile(
+    r"(?i)\b(?:we (?:show|find|found|propose|present|conclude|introduce)|this (?:paper|study|article|report)"
+    r"|results? (?:show|suggest|indicate)|found that|in (?:short|summary|conclusion)|the (?:main|key) "
+    r"|is an? "
+    r"|decided|agreed|announced|approved|please|could you|deadline|due (?:on|by))"
+    r"|表明|发现|宣布|总之|発表|分かった|わかった|明らか"
+)
+_GIST = re.compile(r"abstract|summary|overview|conclusion|tl;dr|about|introduction|what is|摘要|概要|まとめ")
+_POINTS = re.compile(r"feature|highlight|key |takeaway|why|finding|result|decision|action")
+_AMOUNT = re.compile(r"\d[.,]\d\d\b|[$€£¥]\s?\d|\d\s?[円元]")
+_TOTAL = re.compile(
+    r"(?i)\b(?:(?:sub)?total|amount (?:due|paid)|balance due|summe|gesamt\w*|montant)|合計|合计|总计"
+)
+_WHEN = re.compile(
+    r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d|\d:\d\d|\d [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+)
+_KANA = re.compile("[\u3040-\u309f]")
+
+
+def topics(text: str) -> set[str]:
+    """The stems of the words that carry meaning."""
+    small = listed("grammar", *LANGUAGES)
+    return {
+        stem(term) for term in terms(text) if len(term) > 1 and term not in small and not _KANA.search(term)
+    }
+
+
+def from_prose(sentences: Sequence[Sentence], title: str) -> tuple[list[str], list[str]]:
+    """Up to four sentences for a summary, and the key points, each in the order of the text."""
+    words = [topics(sentence.text) for sentence in sentences]
+    scores = _scores(sentences, words, topics(title))
+    taken: list[int] = []
+
+    def best(candidates: list[int], *, may_follow: bool) -> int | None:
+        covered = set().union(*(words[at] for at in taken))
+        worth = {
+            at: scores[at] * (1 - shared)
+            for at in candidates
+            if at not in taken
+            and (shared := len(words[at] & covered) / max(len(words[at]), 1)) <= _REPEATS
+            and (not _DANGLING.match(sentences[at].text) or (may_follow and _follows(sentences, at, taken)))
+        }
+        return max(worth, key=worth.__getitem__, default=None)
+
+    fit = [at for at, sentence in enumerate(sentences) if words[at] and size(sentence.text) <= _LONGEST]
+    fit = [at for at in fit if not sentences[at].text.endswith((":", "：")) or _defines(sentences, at)]
+    whole = [
+        at
+        for at in fit
+        if sentences[at].whole or _defines(sentences, at) or (at == 0 and not sentences[at].listed)
+    ]
+    wanted = min(max(len(whole) // 2 + 1, 2), 4)
+    while len(taken) < wanted and (len(taken) < 2 or sum(size(sentences[at].text) for at in taken) < _ENOUGH):
+        running = [at for at in whole if not sentences[at].listed]
+        if (at := best(running, may_follow=True)) is None and len(taken) < 2:
+            at = best(whole, may_follow=True)
+        # Two sentences make a summary; a third must earn its place.
+        if at is None or (len(taken) > 1 and scores[at] < _WEAKEST * scores[taken[0]]):
+            break
+        taken.append(at)
+    told = len(taken)
+    for at in fit:
+        scores[at] *= (1.3 if sentences[at].listed else 1) * (
+            2 if _POINTS.search(sentences[at].section) else 1
+        )
+    brief = [
+        at for at in fit if size(sentences[at].text) <= 40 and (sentences[at].whole or sentences[at].listed)
+    ]
+    brief = [at for at in brief if len(words[at]) > 2 and not _POINTING.search(sentences[at].text)]
+    brief = [at for at in brief if not sentences[at].text.endswith(("?", "？"))]
+    while len(taken) < told + MOST_POINTS and (at := best(brief, may_follow=False)) is not None:
+        taken.append(at)
+    return [sentences[at].text for at in sorted(taken[:told])], [
+        sentences[at].text for at in sorted(taken[told:])
+    ]
+
+
+def is_bill(lines: Sequence[str]) -> bool:
+    priced = [line for line in lines if _AMOUNT.search(line) and size(line) < 12]
+    return len(priced) >= max(2, len(lines) / 6) and any(map(_TOTAL.search, lines))
+
+
+def from_lines(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The same for what has no prose: whose it is, when, and how much, or else its fullest lines."""
+    rows: list[str] = []
+    for line in lines:
+        if rows and _AMOUNT.search(line) and sum(map(str.isalpha, line)) < 4 and not _AMOUNT.search(rows[-1]):
+            rows[-1] += f" {line}"  # OCR gives a price apart from its label
+        elif size(line) <= _LONGEST:
+            rows.append(line)
+    rows = [row for row in dict.fromkeys(rows) if sum(map(str.isalpha, row)) > 2 or _WHEN.search(row)]
+    if is_bill(rows):
+        totals = [row for row in rows if _TOTAL.search(row) and _AMOUNT.search(row)]
+        dated = [row for row in rows if _WHEN.search(row)]
+        told = list(dict.fromkeys([rows[0], *dated[:2], *totals[-1:]]))
+        return told, [row for row in rows if _AMOUNT.search(row) and row not in told + totals][:MOST_POINTS]
+    full = sorted((row for row in rows if size(row) > 2), key=lambda row: -len(topics(row)))[
+        : 3 + MOST_POINTS
+    ]
+    return sorted(full[:3], key=rows.index), sorted(full[3:], key=rows.index)
+
+
+def _defines(sentences: Sequence[Sentence], at: int) -> bool:
+    """Whether it says what the subject is, near the top, so that it can do without the list it leads to."""
+    return at < 3 and re.match(r"(?:\S+ ){1,3}is (?:an?|the) (?!following)", sentences[at].text) is not None
+
+
+def _follows(sentences: Sequence[Sentence], at: int, taken: list[int]) -> bool:
+    return at - 1 in taken and sentences[at].follows
+
+
+def _scores(sentences: Sequence[Sentence], words: list[set[str]], title: set[str]) -> list[float]:
+    """High for a sentence that is early, claims something, and uses the words that recur."""
+    counts = Counter(word for found in words for word in found)
+    central = [
+        sum(math.log(counts[word] + 0.3) for word in found) / math.sqrt(len(found) + 6) for found in words
+    ]
+    most = max(central, default=0) or 1
+    scores = []
+    for at, sentence in enumerate(sentences):
+        text = sentence.text
+        score = central[at] / most + 1.4 / (1 + at / 2) + 0.5 * len(words[at] & title) / max(len(title), 2)
+        score += (
+            0.15 * sentence.opens
+            + 0.35 * bool(_CLAIM.search(text))
+            + 0.4 * bool(_GIST.match(sentence.section))
+        )
+        score += 0.15 * bool(re.search(r"\d%|\b\d\d+\b|[$€£]\d", text))
+        if text.startswith(("If ", "Suppose ", "To ")):
+            score *= 0.7
+        weak = (size(text) < 7, text.endswith(("?", "？", "!")), _POINTING.search(text), text[0] in '"“(「')
+        scores.append(score * 0.6 ** sum(map(bool, weak)))
+    return scores

@@ -1,0 +1,223 @@
+"""The sentences of a document that are its own prose, without its navigation, code and small print."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from brain2d.language.lexicon import has_cjk
+from brain2d.text import printable
+
+_HEAD, _TAIL = 60_000, 15_000  # characters read; what a long text says, it says at its ends
+_BREATH = 28  # words of unpunctuated speech that stand for a sentence
+
+_FRONTMATTER = re.compile(r"\A---\n(?:[\w -].*\n){1,60}?---\n")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_UNDERLINE = re.compile(r"([-=~^*#_+])\1{2,}")
+_HEADING = re.compile(r"#{1,6}\s+(.*)")
+_ITEM = re.compile(r"(?:[-*+•▪]|[QA][.:]|\d{1,2}[.)])\s+(?:\[.\]\s+)?|・")
+_IMAGE = re.compile(r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])?")
+_LINK = re.compile(
+    r"\[([^\[\]]*+)\](?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])|`([^`<>]{1,200}+)<[^<>]*+>`_+"
+)
+_MARKUP = re.compile(
+    r"</?[a-zA-Z][^<>]{0,400}+>|\s?\[\^?\d[\d, –-]{0,20}\]|:[a-z]{2,8}:(?=`)|`++_{0,2}|\*\*|\[\[|\]\]"
+    r"|\[!\w+\]"
+    r"|(?<!\w)\*(?=\w)|(?<=[\w.])\*(?!\w)|\\(?=[^\w\s]|_)|(?<!\S):[a-z_]{3,30}:(?!\S)|[\u200b\u2060\ufeff]"
+    r"|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+)
+_EMPHASIS = re.compile(r"(?<!\w)_([^\W_][^_]{0,100}+)_(?!\w)")
+_URL = re.compile(r"https?://|www\.")
+_MAIL_FIELD = re.compile(r"(?i)(from|to|cc|bcc|date|sent|subject|reply-to|attachments?):\s*(.*)")
+_NOT_PROSE = re.compile(
+    r"\.\. |:\w[\w -]{0,20}:|\$ |>>>|\[[^\]]{1,80}\]:|[+|][-=:| +]{4}|\|[\w -]{1,30}\|(?: \||$)"
+)
+_EARLIER_MAIL = re.compile(r"On .{5,120} wrote:|-+ ?Original Message ?-+")
+_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[^\sa-z])|(?<=[。！？])(?![」』）”])")
+_ABBREVIATION = re.compile(
+    r"(?:\b[A-Z]|(?i:\b(?:e\.g|i\.e|dr|mrs?|ms|prof|sra?|jr|st|vs|cf|al|figs?|eq|no|approx|inc|z\.b|bzw"
+    r"|ca)))\.$"
+)
+_ASIDE = re.compile(
+    r"(?i)\W*(?:licen[cs]|copyright|contribut|install|acknowledg|references|bibliograph|citation|citing"
+    r"|credits"
+    r"|(?:table of )?contents|see also|related|comments|sponsor|support$|donat|authors?$|change ?log|changes"
+    r"|release (?:notes|info|hist)|v?\d+\.\d+\.\d|call for|dependenc|maintainer|links|development|testing"
+    r"|requirements|code of conduct|getting help|community|thanks|share"
+    r"|参考文献|関連|相关)"
+)
+_BOILERPLATE = re.compile(
+    r"(?i)\b(?:(?:use|uses|accept|of) cookies|cookie (?:policy|settings)|all rights reserved|copyright"
+    r"|subscribe"
+    r"|unsubscribe|newsletter|sign (?:up|in)\b|log ?in to|click here|read more|privacy policy"
+    r"|terms of (?:use|service)"
+    r"|follow us|share (?:this|on)|skip to|advertisement|enable javascript|licen[cs]ed under|warrant(?:y"
+    r"|ies) of"
+    r"|intended recipient|sent from my|do not reply|hope (?:this (?:e-?mail )?finds|you(?:'re"
+    r"| are) (?:doing )?well)"
+    r"|thanks? (?:you )?for (?:reading|watching|shopping|your)|welcome back|min read|pull requests?"
+    r"|getty images"
+    r"|(?:more|further) (?:information|details)|feel free|free software[;:]|let me know if|mailing list"
+    r"|the documentation)"
+    r"|^(?:fig(?:ure|\.)|table|photo|image|source|credit|caption|keywords)\s*[\d:]|^(?:please )?(?:see"
+    r"|refer to)\b"
+    r"|©|版权所有|责任编辑|点击|扫码|無断転載|ログイン|^[图図写]真?\s*[\d:：]"
+)
+_FILLER = re.compile(r"(?i)\b(?:u+[mh]+|erm?|you know|i mean)\b,? ?")
+_TURN = re.compile(
+    r"(?i)(?:so|but|okay|now|anyway|and then|and (?:i|we|the|that's)|the (?:first|second|third|next|last"
+    r"|main)"
+    r"|another|finally|today|if you) "
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    section: str  # the heading above it, in lower case
+    opens: bool  # its paragraph
+    follows: bool  # straight after the sentence before it, with nothing left out between
+    listed: bool  # it stands in a list
+    whole: bool  # it ends as a sentence does
+
+
+@dataclass(slots=True)
+class Document:
+    heading: str | None = None  # its subject or first heading, if that comes before its prose
+    sentences: list[Sentence] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)  # all that could be quoted, prose or not
+
+
+def size(text: str) -> int:
+    """About how many words a text has, in any script."""
+    return max(len(text.split()), len(text) // 2 if has_cjk(text) else 0)
+
+
+def plain(text: str) -> str:
+    """Without Markdown, HTML or reStructuredText, on one line."""
+    text = _LINK.sub(lambda found: found[1] or (found[2] or "").strip(), _IMAGE.sub("", text))
+    text = _EMPHASIS.sub(r"\1", _MARKUP.sub("", text))
+    return " ".join(printable(re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), text)).split())
+
+
+def sentences(paragraph: str) -> list[str]:
+    found: list[str] = []
+    start = 0
+    for end in _END.finditer(paragraph):
+        if not _ABBREVIATION.search(paragraph, max(end.start() - 8, 0), end.start()):
+            found.append(paragraph[start : end.end()].strip())
+            start = end.end()
+    return [sentence for sentence in (*found, paragraph[start:].strip()) if sentence]
+
+
+def read(text: str) -> Document:
+    if len(text) > _HEAD + _TAIL:
+        text = text[:_HEAD] + "\n\n" + text[-_TAIL:].partition("\n\n")[2]
+    document, section, aside = Document(), "", 0
+    for kind, raw in _blocks(_FRONTMATTER.sub("", printable(text))):
+        words = plain(raw)
+        if kind == "heading":
+            words = words.strip("# ")
+            section = words.lower()
+            # What stands under a heading such as "Changelog" is aside too, down to the next of its rank.
+            rank = len(raw) - len(raw.lstrip("#")) or 1
+            if not aside or rank <= aside:
+                aside = rank if _ASIDE.match(section) and document.sentences else 0
+            if words and not document.heading and len(document.sentences) < 2 and not aside:
+                document.heading = words
+            continue
+        if not words or aside or _is_navigation(raw, words):
+            continue
+        pieces = sentences(words)
+        if size(words) > 60 * len(pieces):
+            pieces = list(_breaths(words))
+        for at, piece in enumerate(pieces):
+            if _BOILERPLATE.search(piece) or _URL.search(piece):
+                continue
+            document.lines.append(piece)
+            if kind != "row" and _is_prose(piece):
+                whole = piece.rstrip('"”’)」』')[-1:] in ".!?。！？…"
+                follows = at > 0 and any(last.text == pieces[at - 1] for last in document.sentences[-1:])
+                document.sentences.append(Sentence(piece, section, at == 0, follows, kind == "item", whole))
+    return document
+
+
+def _blocks(text: str) -> Iterator[tuple[str, str]]:
+    """Each heading, item, table row and paragraph, with wrapped lines joined."""
+    kind, held, fenced = "text", list[str](), False
+    for number, raw in enumerate([*re.sub(r"(?s)<!--.{0,2000}?-->", "", text).split("\n"), ""]):
+        line = raw.strip().removeprefix("> ")
+        fenced ^= bool(_FENCE.match(raw))
+        if held and _UNDERLINE.fullmatch(line) and len(held) == 1:
+            kind = "heading"
+        mail = _MAIL_FIELD.match(plain(line[:300])) if number < 14 else None
+        code = (
+            fenced
+            or _FENCE.match(raw)
+            or (not held and raw.startswith(("    ", "\t")) and not _ITEM.match(line))
+        )
+        skipped = code or not line or mail or _UNDERLINE.fullmatch(line) or _NOT_PROSE.match(line)
+        heading, item = _HEADING.match(line), _ITEM.match(line)
+        if held and (skipped or heading or item or line[0] == "|" or not _runs_on(held[-1], line)):
+            yield kind, _joined(held)
+            kind, held = "text", []
+        if number > 8 and _EARLIER_MAIL.fullmatch(line):
+            return
+        if mail and mail[1].lower() == "subject":
+            yield "heading", mail[2]
+        elif line.startswith("|") and not code and re.search(r"\w", line) and line.count("|") > 2:
+            yield "row", " ".join(line.split("|"))
+        elif skipped:
+            continue
+        elif heading or line.lower().rstrip(":") in ("abstract", "references", "conclusion", "summary"):
+            yield "heading", line
+        else:
+            kind = "item" if item else kind
+            held.append(line[item.end() :] if item else line)
+
+
+def _runs_on(before: str, line: str) -> bool:
+    """Whether a line is the rest of a wrapped one, and not the next of a receipt, a menu or a screen."""
+    if line[0].islower() or (before.endswith(",") and len(before) > 30):
+        return True
+    if has_cjk(before[-1:]) or before.endswith(("、", "，")):
+        return len(before) >= 18 and before[-1] not in "。！？"
+    words = before.split()
+    titled = sum(word[0].isupper() for word in words) > 0.6 * len(words)
+    return len(before) >= 50 and not titled and not re.search(r"\d[.,]\d\d$", before)
+
+
+def _joined(lines: list[str]) -> str:
+    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])|(?<=[\u3000-\u9fff，])\n(?=[\u3000-\u9fff])", "", "\n".join(lines))
+    return text.replace("\n", " ")
+
+
+def _is_navigation(raw: str, words: str) -> bool:
+    linked = sum(len(found[1] or found[2] or "") for found in _LINK.finditer(_IMAGE.sub("", raw)))
+    return linked > 0.6 * len(words) or len(re.findall(r" [|·•»>] ", words)) > 1
+
+
+def _is_prose(text: str) -> bool:
+    letters = sum(character.isalpha() or character in " ,，、。" for character in text)
+    if size(text) < 4 or letters < 0.72 * len(text) or re.search(r"[{}]|\w\(\w*=| = |==| --\w|;$", text):
+        return False
+    words = text.split()
+    return has_cjk(text) or sum(not word[0].isupper() for word in words) >= 0.4 * len(words)
+
+
+def _breaths(speech: str) -> Iterator[str]:
+    """Unpunctuated speech, cut where a speaker most likely began anew."""
+    if has_cjk(speech[:50]):
+        yield from (f"{piece.strip()}…" for piece in re.findall(r".{20,60}(?:\s|$)|.{1,60}", speech))
+        return
+    words, start = _FILLER.sub("", speech).split(), 0
+    while start < len(words):
+        turns = range(start + 10, min(start + _BREATH + 12, len(words)))
+        end = next((at for at in turns if _TURN.match(" ".join(words[at : at + 3]))), None)
+        stop = end or (len(words) if len(words) - start < _BREATH + 12 else start + _BREATH)
+        piece = re.sub(
+            r"(?i)^(?:(?:so|and|but|okay|now|anyway|then|well) )+", "", " ".join(words[start:stop])
+        )
+        piece = re.sub(r"\bi\b", "I", piece).rstrip(".,")
+        yield piece[:1].upper() + piece[1:] + ("." if end or stop == len(words) else "…")
+        start = stop

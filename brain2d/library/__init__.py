@@ -1,0 +1,1 @@
+"""Saved things: links, files and long texts."""

@@ -1,0 +1,123 @@
+"""Two pages of one folder that are about one thing."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from brain2d.language import likeness, namesakes
+from brain2d.language.terms import terms
+from brain2d.lint.findings import Finding, Fix
+from brain2d.lint.survey import Note, Survey
+from brain2d.markdown import frontmatter
+from brain2d.text import decode
+from brain2d.vault import disk, privacy, properties, records
+from brain2d.vault.privacy import Source
+
+_COPY = re.compile(r" (?:copy(?: \d+)?|\(\d+\))$", re.IGNORECASE)
+_SPARE = {"a", "an", "the", "my", "our", "of"}
+_RIVALS = 5  # how many pages of one signature a page is compared with
+_TELLING = 20  # words; a shorter body may be a template's
+
+
+def duplicates(survey: Survey) -> Iterator[Finding]:
+    """The better page of a pair comes first and takes in the other, so no page is merged both ways."""
+    kept: dict[Hashable, list[Note]] = defaultdict(list)
+    for note in sorted(survey.under("people", "projects", "ideas", "admin", "wiki"), key=_rank):
+        if properties.state(note.keys) in ("done", "dropped"):
+            continue  # the next of its name is another
+        signatures = [(posixpath.dirname(note.path), each) for each in _signatures(note)]
+        rivals = (rival for signature in signatures for rival in kept[signature][:_RIVALS])
+        twin = next((rival for rival in rivals if _same(rival, note)), None)
+        if twin and not _told_apart(survey, twin) and not _told_apart(survey, note):
+            fix = Fix(action="merge", page=twin.path, other=note.path)
+            yield Finding(
+                "duplicate",
+                note.path,
+                f"Seems to be the same as {twin.path}.",
+                tuple(sorted((note.identity, twin.identity))),
+                twin.path,
+                fix if _may_merge(survey, twin, note) else None,
+            )
+        else:
+            for signature in signatures:
+                kept[signature].append(note)
+
+
+def _rank(note: Note) -> tuple[int, int, str]:
+    """By nothing that a merge changes, as one that was cut short has to be found again."""
+    return -len(terms(_name(note))) * (note.folder == "people"), len(note.path), note.path
+
+
+def _name(note: Note) -> str:
+    return _COPY.sub("", note.name)[:200]
+
+
+def _signatures(note: Note) -> Iterator[Hashable]:
+    for form in (_name(note), *note.aliases):
+        if note.folder != "people":
+            yield frozenset(likeness.key(word) for word in terms(form) if word not in _SPARE)
+            yield "".join(terms(form))
+        elif parts := namesakes.parse(form).parts:
+            yield parts[0][:1], parts[-1]
+    if body := _body(note):
+        yield body
+
+
+def _body(note: Note) -> str:
+    """Only of a topic or an idea: people and projects are often made from one template."""
+    words = terms(frontmatter.split(note.text)[1]) if note.folder in ("wiki", "ideas") else []
+    return " ".join(words) if len(words) >= _TELLING else ""
+
+
+def _same(one: Note, other: Note) -> bool:
+    if one.folder == "admin":
+        moments = {(note.keys.text(*properties.DUE_KEYS), note.value("due_time")) for note in (one, other)}
+        return likeness.same_task(_name(one), _name(other)) and len(moments) == 1
+    if one.folder == "people" and namesakes.contradicts(one.value("context"), other.value("context")):
+        return False
+    # Two pages may share an alias, as two Sarahs do. One has to go by the other's name.
+    pairs = [(_name(a), form) for a, b in ((one, other), (other, one)) for form in (_name(b), *b.aliases)]
+    alike = _same_person if one.folder == "people" else _same_title
+    return any(alike(*pair) for pair in pairs) or "" != _body(one) == _body(other)
+
+
+def _same_person(one: str, other: str) -> bool:
+    if terms(one.partition("(")[2]) != terms(other.partition("(")[2]):  # "Sarah (work)"
+        return False
+    ours, theirs = namesakes.parse(one), namesakes.parse(other)
+    in_full = len(ours.parts) > 1 and len(theirs.parts) > 1
+    return ours == theirs or (in_full and namesakes.fit(ours, [other]) is namesakes.Fit.YES)
+
+
+def _same_title(one: str, other: str) -> bool:
+    if re.findall("[+#]", one) != re.findall("[+#]", other):  # C, C++ and C#
+        return False
+    return "" != "".join(terms(one)) == "".join(terms(other)) or likeness.same_title(one, other)
+
+
+def _told_apart(survey: Survey, note: Note) -> bool:
+    """Whether the page was made because the owner answered "someone new"."""
+    query = "SELECT path FROM placements JOIN records ON id = record WHERE mark = ? AND NOT copy"
+    for path in survey.cache.column(query, note.value("id")):
+        data = disk.read(survey.vault.root / path) or b""
+        record = records.parse(decode(data), survey.vault.root / path, data)
+        for item in record.ours.plan if record else ():
+            if item.order and item.order.new and any(p.mark == note.value("id") for p in item.placements):
+                return True
+    return False
+
+
+def _may_merge(survey: Survey, *pair: Note) -> bool:
+    """Not if private words could end up on a page that is shared, or if a page cannot be taken apart."""
+    if any(
+        n.own_text != n.text or frontmatter.parse(frontmatter.split(n.text)[0] or "") is None for n in pair
+    ):
+        return False
+    closed = {
+        (not survey.gate.allows(Source("", (note.path,))), privacy.file_is_private(note.path, note.text))
+        for note in pair
+    }
+    if closed != {(False, False)}:
+        return len(closed) == 1
+    return all((shared := survey.shared(note.path)) and shared.text == note.text for note in pair)

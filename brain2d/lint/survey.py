@@ -1,0 +1,133 @@
+"""One reading of the vault, which all the checks share."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from brain2d import markdown
+from brain2d.entry import DESTINATIONS
+from brain2d.markdown import frontmatter, resolving
+from brain2d.markdown.resolving import Link, Resolver
+from brain2d.text import one_line, printable
+from brain2d.vault import notes, sharing
+from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.indexer import Progress
+from brain2d.vault.layout import Vault
+from brain2d.vault.privacy import Gate
+from brain2d.vault.slugs import slug
+
+_MOST_BYTES = 20 * 2**20  # of one note
+
+
+@dataclass(eq=False)
+class Note:
+    path: str
+    text: str
+
+    @cached_property
+    def keys(self) -> frontmatter.Keys:
+        return frontmatter.read(self.text)
+
+    def value(self, key: str) -> str:
+        return one_line(frontmatter.text_of(self.keys.get(key)))
+
+    @property
+    def folder(self) -> str:
+        """The folder of ours that it is in, if any."""
+        top = self.path.lower().rpartition("/")[0].partition("/")[0]
+        return top if top in (*DESTINATIONS, "wiki") else ""
+
+    @cached_property
+    def name(self) -> str:
+        stem = PurePosixPath(self.path).stem
+        heading = re.match(r"\s*+# ++(.+)", frontmatter.split(self.text)[1])
+        titled = one_line(markdown.plain(heading[1]), 200) if heading else ""
+        fits = self.folder in ("library", "wiki") or slug(titled) in slug(stem) or slug(stem) in slug(titled)
+        spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
+        return self.value("name") or self.value("title") or (fits and titled) or spoken
+
+    @property
+    def aliases(self) -> list[str]:
+        return frontmatter.list_of(self.keys.get("aliases") or self.keys.get("alias"))
+
+    @property
+    def identity(self) -> str:
+        """Outlives a rename, where the page has an id."""
+        return self.value("id") or self.path
+
+    @property
+    def own_text(self) -> str:
+        """Without what a library page quotes, which is not the owner's to put right."""
+        return self.text.partition(f"\n## {markdown.ORIGINAL}")[0]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return list(resolving.links(self.text))
+
+    @cached_property
+    def anchors(self) -> set[str]:
+        return resolving.anchors(self.text)
+
+
+class Survey:
+    def __init__(
+        self, vault: Vault, cache: Cache, gate: Gate, today: date, progress: Progress | None = None
+    ) -> None:
+        self.vault = vault
+        self.cache = cache
+        self.gate = gate
+        self.today = today
+        self._progress = progress
+
+    @cached_property
+    def files(self) -> list[str]:
+        """All that Obsidian shows."""
+        return sorted(_walk(self.vault))
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        paths = sorted(path for path, _ in notes.candidates(self.vault))
+        found = {}
+        for done, path in enumerate(paths, 1):
+            if (text := notes.read(self.vault, path, _MOST_BYTES)) is not None:
+                found[path] = Note(path, text)
+            if self._progress:
+                self._progress(done, len(paths))
+        return found
+
+    def under(self, *folders: str) -> list[Note]:
+        return [note for note in self.notes.values() if note.folder in folders]
+
+    def output(self, path: str) -> Note:
+        """A file that is no note, such as the index. Empty if it cannot be read."""
+        file = self.vault.root / path
+        with suppress(OSError):
+            if file.is_file() and not file.is_symlink():
+                return Note(path, file.read_text("utf-8", errors="replace"))
+        return Note(path, "")
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.files, {path: note.aliases for path, note in self.notes.items()})
+
+    def targets(self, note: Note) -> set[str]:
+        """The other files that a note links to."""
+        found = (self.resolver.resolve(link.target, note.path) for link in note.links)
+        return {path for path in found if path and path != note.path}
+
+    def shared(self, path: str) -> Note | None:
+        """As much of a note as the gate lets through."""
+        source = sharing.shareable(self.vault, self.cache, self.gate, path)
+        return Note(path, source.text) if source else None
+
+
+def _walk(vault: Vault) -> Iterator[str]:
+    for folder, folders, files in os.walk(vault.root):
+        folders[:] = (name for name in folders if name[0] != ".")
+        above = vault.relative(Path(folder, "-"))[:-1]
+        yield from (above + name for name in files if name[0] != "." and printable(name) == name)

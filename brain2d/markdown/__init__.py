@@ -1,0 +1,182 @@
+"""Sections and marked blocks in a page, and text made safe to put in one."""
+
+import re
+
+from brain2d.markdown import frontmatter
+from brain2d.text import one_line, printable
+
+ORIGINAL = "Original Content"
+
+# Not only at the end of a line: that is where the owner goes on typing.
+MARK = re.compile(r"[ \t]\^([a-z][a-z0-9-]{7,})")
+_LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]+(?=\|)")
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+_HEADING = re.compile(r"(#{1,2})[ \t]+(.*)")
+_DATED = re.compile(r"[-*+] (\d{4}-\d\d-\d\d)")
+# Where a backslash goes to stop a line from being a heading, rule, fence, quotation or tick box.
+_STRUCTURE = re.compile(
+    r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*?)"
+    r"(?=#{1,6}(?:\s|$)|```|~~~|>|\[.\]|\[[^\]\n]{1,200}\]:|[-=_*][-=_* \t]{0,200}$|[-=_* \t]{200})",
+    re.MULTILINE,
+)
+# The same for HTML, Obsidian's comments and maths, and block ids.
+_ACTIVE = re.compile(
+    r"(?=<(?!https?://)[A-Za-z!/?%])|(?<=%)(?=%)|(?<=\$)(?=\$)|(?<!\S)(?=\^(?:[\w-]++$|[a-z][a-z0-9-]{7}))",
+    re.MULTILINE,
+)
+
+
+def inert(text: str) -> str:
+    """The owner's words, escaped so that they read the same but cannot change the page around them."""
+    trimmed = "\n".join(line.rstrip() for line in printable(text).split("\n"))
+    doubled = re.sub(r"(?<!\\)(\\++)(?=<)", r"\1\1", trimmed)
+    return _ACTIVE.sub(r"\\", _STRUCTURE.sub(r"\1\\", doubled))
+
+
+def label(text: str, limit: int | None = None) -> str:
+    """Text on one line in which nothing at all is a link or markup."""
+    return re.sub(r"([\\`*_\[\]<|^$%]|(?<!\S)#)", r"\\\1", one_line(text, limit))
+
+
+def link(path: str, name: str | None = None, *, embed: bool = False) -> str:
+    shown = re.sub(r"[\[\]|<>`^\\]|%(?=%)", "", one_line(name or ""))
+    target = path.removesuffix(".md")
+    if re.search(r"[\[\]|#^]", target):  # the owner's own file name, which a wikilink cannot spell
+        from urllib.parse import quote
+
+        return f"[{shown or label(target)}](/{quote(path)})"
+    return f"{'!' * embed}[[{target}{'|' + shown if shown else ''}]]"
+
+
+def list_item(lead: str, text: str, mark: str) -> str:
+    """One block: `text`, already made safe, as a list item that ends in its mark."""
+    lines = [line.rstrip() for line in text.strip().split("\n") if line.strip()]
+    return f"- {lead}" + "\n  ".join(lines) + f" ^{mark}"
+
+
+def marks(text: str) -> set[str]:
+    """The block ids on a page. Those in a library page's quoted original are not its own."""
+    return set(MARK.findall(text.partition(f"\n## {ORIGINAL}")[0]))
+
+
+def _lines(text: str) -> list[tuple[int, int, str]]:
+    """Start, end and text of each body line that is outside fenced code. A fence left open is no fence."""
+    start = len(text) - len(frontmatter.split(text)[1])
+    found: list[tuple[int, int, str]] = []
+    fence, inside = "", 0
+    for line in text[start:].split("\n"):
+        end = min(start + len(line) + 1, len(text))
+        opened = _FENCE.match(line)
+        if opened and not fence:
+            fence, inside = opened[1], len(found) + 1
+        elif opened and opened[1].startswith(fence):
+            fence = ""
+            del found[inside:]
+        found.append((start, end, line.rstrip()))
+        start = end
+    return found
+
+
+def _section(text: str, title: str) -> list[tuple[int, int, str]]:
+    """The lines of a section, its heading first; none if there is no such section."""
+    found: list[tuple[int, int, str]] = []
+    for start, end, line in _lines(text):
+        heading = _HEADING.match(line)
+        if heading and (found or (heading[2] == ORIGINAL and title != ORIGINAL)):
+            break
+        if found or (heading and heading[2].strip(" #:").casefold() == title.casefold()):
+            found.append((start, end, line))
+    return found
+
+
+def newline_of(page: str) -> str:
+    return "\r\n" if page.count("\r\n") * 2 > page.count("\n") else "\n"
+
+
+def has_section(text: str, title: str) -> bool:
+    return bool(_section(text, title))
+
+
+def _put(text: str, at: int, lines: str, newline: str) -> str:
+    """Add whole lines. A page that did not end in a line end still does not, so `_cut` is exact."""
+    lines = lines.replace("\n", newline)
+    if at == len(text) and text and not text.endswith("\n"):
+        return text + newline + lines
+    return text[:at] + lines + newline + text[at:]
+
+
+def _cut(text: str, start: int, end: int) -> str:
+    if text[end - 1] == "\n":
+        return text[:start] + text[end:]
+    return text[:start].removesuffix("\n").removesuffix("\r")
+
+
+def _add_section(text: str, title: str, newline: str) -> str:
+    if original := _section(text, ORIGINAL):
+        return _put(text, original[0][0], f"## {title}\n", newline)
+    return _put(text, len(text), f"\n## {title}", newline)
+
+
+def remove_empty_section(text: str, title: str) -> str:
+    """Take away a heading that `insert` added, if nothing stands under it."""
+    lines = _section(text, title)
+    if not lines or any(line for _, _, line in lines[1:]):
+        return text
+    start, end = lines[0][0], lines[-1][1]
+    if end == len(text) and (blank := re.search(r"(?m)^\r?\n\Z", text[:start])):
+        start = blank.start()
+    return _cut(text, start, end)
+
+
+def insert(text: str, title: str, block: str, newline: str) -> str:
+    """Put a block in a section: by its date, newest first, or at the end if it has no date."""
+    if not has_section(text, title):
+        text = _add_section(text, title, newline)
+    lines = _section(text, title)
+    at = max((end for _, end, line in lines if line), default=len(text))
+    if day := _DATED.match(block):
+        older = (start for start, _, line in lines if (other := _DATED.match(line)) and other[1] <= day[1])
+        at = next(older, at)
+    return _put(text, at, block, newline)
+
+
+def remove(text: str, block: str) -> str:
+    """Take out a block if it still reads as it was written.
+
+    An editor may have changed its line ends and indents or, when a page was renamed, where a link leads.
+    """
+    lines = (_LINK_TARGET.split(line.strip(" \t")) for line in block.split("\n"))
+    pattern = r"[ \t]*\r?\n[ \t]*".join(r"[^\[\]|\n]+".join(map(re.escape, parts)) for parts in lines)
+    found = re.search(rf"^{pattern}[ \t]*(?:\r?\n|\Z)", text, re.MULTILINE)
+    return _cut(text, *found.span()) if found else text
+
+
+def erase(text: str, wanted: re.Pattern[str]) -> str:
+    """Take out each block whose mark is wanted, however it has been edited."""
+    kept: list[str] = []
+    start = 0  # of the list item that is being read
+    for line in re.findall(r"[^\n]*\n|[^\n]+", text):
+        if line[0] not in " \t" or not kept or MARK.search(kept[-1]):
+            start = len(kept)
+        kept.append(line)
+        if any(map(wanted.fullmatch, MARK.findall(line))):
+            del kept[start:]
+    return "".join(kept)
+
+
+EMBED = re.compile(
+    r"!\[\[(?P<wiki>[^\]|#\n]{1,300}+)[^\]\n]{0,100}+\]\]|!\[[^\]\n]{0,200}+\]\(<?(?P<path>[^)>\n]{1,300})>?\)"
+)
+
+
+def without_embeds(text: str) -> str:
+    return EMBED.sub("", text)
+
+
+def plain(text: str) -> str:
+    """Our links and escapes as the words that they show."""
+    return re.sub(
+        r"\\(?=[^\w\s])|\\(?=_)",
+        "",
+        re.sub(r"!?\[\[(?:[^\]|\n]{0,1000}+\|)?([^\]\n]{0,1000}+)\]\]", r"\1", text),
+    )

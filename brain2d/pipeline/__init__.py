@@ -1,0 +1,1 @@
+"""The way of a recorded drop to its pages. Start at `stages`."""

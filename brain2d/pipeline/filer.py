@@ -1,0 +1,230 @@
+"""Plans one entry: reads it, has it decided, and works out its placements."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from brain2d import markdown
+from brain2d.brain import Brain
+from brain2d.brain.slow import Work
+from brain2d.filing import amending
+from brain2d.filing.planner import Planner
+from brain2d.language import names
+from brain2d.library.shelving import Shelver, own_tags
+from brain2d.markdown import frontmatter
+from brain2d.models.llm import BadReply
+from brain2d.pipeline import concealing
+from brain2d.pipeline.judge import Judge
+from brain2d.readers import urls
+from brain2d.text import one_line
+from brain2d.triage import prefixes, stated, topics
+from brain2d.triage.adviser import Adviser
+from brain2d.triage.decide import Choice, Decision, Triage, words_of
+from brain2d.triage.prefixes import Prefixed
+from brain2d.triage.proposals import Proposal, Standing
+from brain2d.vault import journal, slugs
+from brain2d.vault.plans import BY_ASSISTANT, Item, Placement
+from brain2d.vault.privacy import Source
+from brain2d.vault.records import TRIES, Record
+
+_BARE_VERB = re.compile(
+    r"(read|watch|listen to|check(?: out)?|look (?:at|into)|see|try|buy|order|book|print|review)"
+    r"(?: (?:this|that|it|these))?(?: later)?",
+    re.IGNORECASE,
+)
+
+
+class Filer:
+    def __init__(self, brain: Brain) -> None:
+        self._brain = brain
+        self.judge = Judge(brain)
+        self.adviser = Adviser(brain)
+        self._standing = Standing(brain.settings.thresholds)
+        self._triage = Triage(brain.settings, brain.catalog, self.judge.classifier)
+        self._planner = Planner(brain.vault, brain.catalog, brain.store)
+        self._shelver = Shelver(brain, self._planner, self.adviser)
+
+    def plan(self, record: Record, planned: Item, work: Work) -> Item:
+        """Fill in an unprocessed entry. If this raises, the entry is still unprocessed."""
+        item = planned.model_copy(deep=True)
+        keys = frontmatter.keys_of(record.own_keys)
+        note = _note_of(record, item)
+        concealing.judge(self._brain, record, item)
+        item.by_assistant = BY_ASSISTANT in keys.items()
+        item.filings += 1
+        item.tags = item.tags or self._tags(record, note)
+        if note.question and _is_asked(record, item, note):
+            from brain2d.ask import asking
+
+            asking.plan_answer(self._brain, record, item, note.outward, work)
+        elif amending.is_thing(record, item) or amending.is_read_me(record):
+            self._thing(record, item, note, work)
+        elif slices := self._thought(record, item, note, work):
+            return self.plan(record, _split(record, planned, slices), work)
+        if item.by_assistant:
+            _sign(item.placements[len(planned.placements) :])
+        concealing.tag(item, item.placements[len(planned.placements) :])
+        item.processed_at = now = self._brain.now()
+        if item.question:
+            item.status = "needs_review"
+            line = journal.line(now, "HOLD", item.id, f"confidence {item.confidence:.2f}")
+        else:
+            item.status = "filed"
+            line = journal.line(now, "FILE", item.id, item.placements[-1].page, f"by {item.decided_by}")
+        record.ours.plan = [item if other is planned else other for other in record.ours.plan]
+        record.ours.place += [placement.mark for placement in item.placements[len(planned.placements) :]]
+        record.ours.log.append(line)
+        return item
+
+    def _thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> list[str] | None:
+        """Plan a short note, unless the LLM finds several thoughts in it: those are returned."""
+        choice = self._triage.choose(note, item.order)
+        if not words_of(note) and note.text:  # nothing but an attachment or a secret
+            choice = Choice(item.order.destination if item.order else "library", 1.0, "prefix")
+        decision = self._triage.decide(note, choice, record.captured_at, item.order)
+        proposals = self._second_opinion(record, item, note, decision, work)
+        route = self._brain.settings.thresholds.route
+        if len(proposals) == 1:
+            proposal = proposals[0]
+            choice = self._standing.reconcile(choice, proposal)
+            agrees = proposal.destination == choice.destination and proposal.confidence >= route
+            taken = proposal if agrees and self._standing.trusted else None
+            decision = self._triage.decide(note, choice, record.captured_at, None, taken)
+            item.tags = self._tags(record, note, taken.tags if taken else ())
+        elif proposals and self._standing.trusted and all(piece.confidence >= route for piece in proposals):
+            for proposal in proposals:
+                self.adviser.remember(proposal, work)
+            return [proposal.text for proposal in proposals]
+        if note.secrets and not item.order and (mine := self._planner.left_behind(item, choice.destination)):
+            decision = replace(decision, page=mine, question=None)  # a task that is done stays done
+        self._adopt(item, decision)
+        if decision.question:
+            return None
+        if choice.destination == "library" and not decision.page:
+            self._shelver.note(record, item, note)
+        else:
+            item.placements.append(self._planner.lines(record, item, note, decision))
+        return None
+
+    def _second_opinion(
+        self, record: Record, item: Item, note: Prefixed, local: Decision, work: Work
+    ) -> list[Proposal]:
+        if (
+            local.choice.decided_by not in ("model", "words")
+            or note.is_closed
+            or not self._brain.settings.llm.model
+        ):
+            return []
+        # A note is as private as any page that it may go on.
+        offered = (option.order for option in local.question.options) if local.question else ()
+        pages = [local.page.path] if local.page else [order.page for order in offered if order and order.page]
+        new = f"{local.choice.destination}/{slugs.slug(local.name)}.md"
+        paths = (*(pages or [new]), *filter(None, [record.ours.origin.path]))
+        private = item.private or any(concealing.is_marked_page(self._brain, page) for page in pages)
+        source = Source(note.text, paths, private=private, flagged=bool(item.safety_note))
+        unsure = local.choice.confidence < self._brain.settings.thresholds.route
+        try:
+            return self.adviser.on_note(source, record.captured_at, work, needed=unsure)
+        except BadReply:
+            if record.ours.attempts < TRIES - 1:
+                raise
+            return []  # rather ask the owner than fail
+
+    def _thing(self, record: Record, item: Item, note: Prefixed, work: Work) -> None:
+        """A link, a file or a long text is never held. Words with it may also earn a line on a page."""
+        if not item.placements:
+            self._shelver.thing(record, item, note, work)
+        path = self._brain.catalog.locate(item.placements[0]) or item.placements[0].page
+        page = self._brain.catalog.page(path)
+        item.title = title = item.title or (page.name if page else "")
+        item.destination, item.confidence, item.priority = "library", 1.0, item.priority or "medium"
+        item.decided_by = "owner" if item.order else "kind"
+        if item.safety_note:
+            return
+
+        # Only what the owner typed or spoke is classified; of a note's links, it goes with the first.
+        unclassified = amending.clipped_from(record) or amending.is_read_me(record)
+        note = Prefixed("") if unclassified else _note_of(record, item)
+        first = next(other for other in record.ours.plan if other.text == item.text or other.id == item.id)
+        if not item.order and (first.id != item.id or not (note.destination or words_of(note))):
+            return
+        words, what = words_of(note), re.sub(r"[\[\]`<>]|://", " ", title)
+        if not words:
+            note = replace(note, text=what)
+        choice = self._triage.choose(note, item.order)
+        if choice.destination == "library" or choice.confidence < self._brain.settings.thresholds.sure:
+            return
+        decision = self._triage.decide(note, choice, record.captured_at, item.order)
+        nameless = not words or not decision.details.name
+        if choice.destination == "people" and choice.decided_by in ("owner", "prefix") and nameless:
+            decision = self._whose(record, item, choice, what)
+        verb = _BARE_VERB.fullmatch(decision.details.name or "") if words and item.url else None
+        if verb and choice.destination == "admin" and not (item.order and item.order.page):
+            # Or all that is ever to be read would be one task, called "Read".
+            decision = replace(decision, name=one_line(f"{verb[1]} {what}", 100), page=None, question=None)
+        if not item.order and (mine := self._planner.left_behind(item, choice.destination)):
+            decision = replace(decision, page=mine, question=None)  # a task that is done stays done
+        if not decision.question:
+            self._adopt(item, decision)
+            item.placements.append(
+                self._planner.lines(record, item, note, decision, see=markdown.link(path, title))
+            )
+
+    def _whose(self, record: Record, item: Item, choice: Choice, title: str) -> Decision:
+        """A thing that is sent to people with no name. Its title may hold one, but is not one."""
+        name = names.subject(title) or ""
+        decision = self._triage.decide(
+            Prefixed(name, destination="people"), choice, record.captured_at, item.order
+        )
+        if name or (item.order and item.order.name):
+            return decision
+        return replace(decision, name=f"Someone at {urls.domain(item.url)}" if item.url else "Someone")
+
+    def _adopt(self, item: Item, decision: Decision) -> None:
+        choice, due = decision.choice, decision.due
+        item.destination, item.confidence = choice.destination, choice.confidence
+        item.decided_by = choice.decided_by
+        item.title = decision.page.name if decision.page else decision.name
+        item.question, item.priority = decision.question, decision.details.priority
+        item.borderline = not decision.question and choice.confidence < self._brain.settings.thresholds.sure
+        item.due_date, item.due_time = (due.day, due.time) if due else (None, None)
+
+    def _tags(self, record: Record, note: Prefixed, proposed: Sequence[str] = ()) -> list[str]:
+        found = topics.tags(words_of(note), self._brain.catalog.tags_like)
+        own = own_tags(record)
+        return list(dict.fromkeys([*own, *proposed, *found]))[: max(3, len(own))]
+
+
+def _note_of(record: Record, item: Item) -> Prefixed:
+    """An entry's words, with what its drop's frontmatter says."""
+    note, given = amending.note_of(record, item), stated.of(record)
+    given = replace(given, title=prefixes.parse(given.title).text)
+    if record.ours.origin.is_text and not record.text.strip() and not note.destination:
+        # Frontmatter alone has no sentence to judge by.
+        note = replace(note, destination="admin" if given.day or given.state == "open" else "library")
+    return replace(note, stated=given, state=note.state or given.state)
+
+
+def _is_asked(record: Record, item: Item, note: Prefixed) -> bool:
+    """Once, however many links it has; not if it is flagged or clipped, or the owner has filed it."""
+    first = next(other for other in record.ours.plan if other.text == item.text)
+    doubtful = amending.is_flagged(record) or amending.clipped_from(record)
+    return bool(note.text) and first.id == item.id and not (item.order or item.placements or doubtful)
+
+
+def _sign(placements: Sequence[Placement]) -> None:
+    for block in (block for placement in placements for block in placement.blocks):
+        if block.section in ("Notes", "Follow-ups"):
+            words, _, mark = block.text.rpartition(" ")
+            block.text = f"{words} *(captured by an assistant)* {mark}"
+
+
+def _split(record: Record, item: Item, slices: list[str]) -> Item:
+    """Make an entry of each slice. The first keeps the id, and is returned."""
+    plan = record.ours.plan
+    taken = {other.id for other in plan}
+    ids = (name for n in itertools.count(2) if (name := f"{record.id}-{n}") not in taken)
+    item.text, after = slices[0], plan.index(item) + 1
+    plan[after:after] = [Item(id=next(ids), text=text) for text in slices[1:]]
+    return item

@@ -1,0 +1,47 @@
+"""`recent.md`: where the last thirty drops went."""
+
+from brain2d import markdown
+from brain2d.brain import Brain
+from brain2d.entry import Entry
+from brain2d.vault import secrets
+from brain2d.vault.layout import MARKER
+
+_COUNT = 30
+_HEAD = f"<!-- {MARKER}: rewritten after each drop -->\n# Recent drops\n"
+
+
+def write(brain: Brain) -> None:
+    with brain.vault.lock():
+        lines, day = [_HEAD], None
+        for entry in brain.catalog.last_handled(_COUNT):
+            at = (entry.processed_at or entry.captured_at).astimezone()
+            if at.date() != day:
+                day = at.date()
+                lines.append(f"\n## {day:%A %Y-%m-%d}\n")
+            words = markdown.label(entry.raw_note or entry.drop or "", 80)
+            lines.append(f"- {at:%H:%M} “{words}” → {_fate(brain, entry)} `{entry.id}`\n")
+        if troubles := brain.troubles.all():
+            lines.append("\n## Still in the inbox\n")
+            lines += (
+                f"- {markdown.label(secrets.masked(f'{t.path}: {t.reason}'))}\n" for t in troubles[:_COUNT]
+            )
+        brain.vault.write_output("recent.md", "".join(lines))
+
+
+def _fate(brain: Brain, entry: Entry) -> str:
+    if entry.status == "needs_review":
+        return markdown.link(brain.store.path_of(entry.record) or "", "needs your call")
+    if entry.status != "filed":
+        waiting = "waiting" if entry.status == "unprocessed" else entry.status
+        return f"{waiting}: {markdown.label(entry.error)}" if entry.error else waiting
+    page = markdown.link(entry.page, entry.title) if entry.page else "page since removed"
+    parts = [f"{'answered' if entry.type == 'question' else entry.destination}: {page}"]
+    if brain.catalog.is_due(entry):
+        parts.append(f"due {entry.due_date}")
+    if entry.safety_note:
+        parts.append("⚠️ Heads up")
+    if entry.beads_id:
+        parts.append(f"task {markdown.label(entry.beads_id)}")
+    if brain.catalog.is_borderline(entry.id):
+        parts.append("borderline")
+    return ", ".join(parts)

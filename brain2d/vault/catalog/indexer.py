@@ -1,0 +1,325 @@
+"""Keeps the cache in step with the vault's records and pages."""
+
+import json
+import logging
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+
+from brain2d import markdown
+from brain2d.entry import DESTINATIONS, Destination, Page, priority_of
+from brain2d.errors import Outage, explain
+from brain2d.language.terms import fold, lead, terms
+from brain2d.markdown import boxes, frontmatter
+from brain2d.text import decode, one_line, printable
+from brain2d.vault import disk, notes, privacy, properties, records, steps
+from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.embeds import Embeds
+from brain2d.vault.changes import EVICTED, Changes, stamp
+from brain2d.vault.layout import Vault, destination_of
+from brain2d.vault.plans import Item
+from brain2d.vault.records import Record
+from brain2d.vault.slugs import is_conflict_copy, slug
+
+# Records first, and filed ones before the inbox: of two files with one id, the first is the record.
+EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
+
+_BATCH = 100
+_LATEST = 2**62  # nanoseconds that SQLite can still add a position to
+
+Progress = Callable[[int, int], None]
+# Reads a day and a time as people write them, given when they were written.
+WrittenDates = Callable[[datetime, str, str], properties.When]
+
+
+class Indexer:
+    def __init__(self, vault: Vault, cache: Cache, dates: WrittenDates, date_order: str) -> None:
+        self._dates, self._date_order = dates, date_order
+        self._vault = vault
+        self._cache = cache
+        self.asides: set[Path] = set()  # work folders met on the way, for `disk.recover`
+        self.embeds = Embeds(cache)
+        self._changes = Changes(vault, cache, self.asides)
+
+    def refresh(
+        self, folders: Iterable[str] = EVERYTHING, progress: Progress | None = None, *, brisk: bool = False
+    ) -> None:
+        """Read what has changed in some folders. `Changes.find` says what `brisk` passes over."""
+        gone: list[str] = []
+        changed: list[str] = []
+        for name in folders:
+            lost, fresh = self._changes.find(name, brisk=brisk)
+            gone += lost
+            changed += sorted(fresh, key=len)  # a copy's name is the longer
+        paths = gone + changed
+        paths += self._cache.column("SELECT path FROM date_orders WHERE read_as != ?", self._date_order)
+        for start in range(0, len(paths), _BATCH):
+            with self._cache.transaction():
+                for path in paths[start : start + _BATCH]:
+                    with self._or_left_out(path):
+                        self._read(path)
+            if progress:
+                progress(min(start + _BATCH, len(paths)), len(paths))
+
+    def look_at(self, file: Path) -> None:
+        """Read one file if it has changed."""
+        path = self._vault.relative(file)
+        if self._changes.known(path) != (stamp(file.lstat()) if os.path.lexists(file) else None):
+            with self._cache.transaction():
+                self._read(path)
+
+    def look_at_all(self, touched: Iterable[Path]) -> None:
+        """Take in what file events have named. The inbox has its own, more careful, reader."""
+        folders = set()
+        # Files that have gone come first, so that a record that was moved is not taken for a copy.
+        for file in sorted(touched, key=os.path.lexists):
+            path = self._vault.relative(file)
+            folder = path.partition("/")[0].lower()
+            if folder == "inbox" or folder not in EVERYTHING or "/." in path or printable(path) != path:
+                continue
+            if path.lower().endswith(".md"):
+                with self._or_left_out(path):
+                    self.look_at(file)
+            elif file.is_dir() or not file.suffix:
+                folders.add(folder)
+        self.refresh(folders)
+
+    @contextmanager
+    def _or_left_out(self, path: str) -> Iterator[None]:
+        """A file that we cannot take in must not hide the others. The next sweep tries it again."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(fault := explain(error), Outage):
+                raise
+            with self._cache.transaction():
+                self._drop(path)
+            # To stderr, whichever command this is. The file's name may be a note's words.
+            logging.getLogger(__name__).warning(
+                "A file in %s/ is left out: %s", path.partition("/")[0], fault.for_log
+            )
+
+    def _read(self, path: str) -> None:
+        # Read inside the transaction, so that an older reading cannot be committed over a newer one.
+        file = self._vault.root / path
+        self._cache.run("DELETE FROM date_orders WHERE path = ?", path)
+        try:
+            status = file.lstat()
+            readable = stat.S_ISREG(status.st_mode) and not getattr(status, "st_flags", 0) & EVICTED
+            data = file.read_bytes() if readable else None
+        except OSError:
+            data = None
+        if data is None:
+            self._drop(path)
+            return
+        text = decode(data)
+        destination = destination_of(path)
+        if record := records.parse(text, file, data):
+            self._put_record(steps.replay(self._vault, record), path)
+        elif destination and not is_conflict_copy(file.name):
+            self._drop_record(path)
+            self._put_page(path, destination, text, status.st_mtime)
+        else:
+            self._drop(path)
+            if path.lower().startswith("answers/") and not is_conflict_copy(file.name):
+                # No page to file on, but undo must find it under any name.
+                self._cache.put("marks", frontmatter.text_of(frontmatter.read(text).get("id")), path)
+        self._cache.put("files", path, stamp(status))
+
+    def saved(self, record: Record, moved_from: Path | None = None) -> None:
+        """Take a record that we have just written, without parsing it again."""
+        path = self._vault.relative(record.path)
+        with self._cache.transaction():
+            if moved_from:
+                self._drop(self._vault.relative(moved_from))
+            status = record.path.lstat()
+            if disk.read(record.path) == record.stored:
+                self._put_record(record, path)
+                self._cache.put("files", path, stamp(status))
+            else:
+                self._read(path)
+
+    def saved_entry(self, record: Record, position: int) -> None:
+        """The same for one entry, where nothing else in the record has changed."""
+        with self._cache.transaction():
+            self._put_entry(record, record.ours.plan[position], position)
+
+    def _drop(self, path: str) -> None:
+        self._drop_record(path)
+        self._drop_page(path)
+        for table in ("files", "marks", "moves", "ticks", "private_lines"):
+            self._cache.run(f"DELETE FROM {table} WHERE path = ?", path)
+        self._changes.dropped(path)
+
+    def _drop_record(self, path: str) -> None:
+        for record in self._cache.column("SELECT id FROM records WHERE path = ? AND NOT copy", path):
+            self._cache.run("DELETE FROM entries WHERE record = ?", record)
+            self._cache.run("DELETE FROM placements WHERE record = ?", record)
+            self.embeds.drop(record)
+        self._cache.run("DELETE FROM records WHERE path = ?", path)
+
+    def _drop_page(self, path: str) -> None:
+        self._cache.run(
+            "DELETE FROM page_names WHERE rowid = (SELECT number FROM pages WHERE path = ?)", path
+        )
+        self._cache.run("DELETE FROM pages WHERE path = ?", path)
+        self._cache.run("DELETE FROM tags WHERE path = ?", path)
+
+    def _put_record(self, record: Record, path: str) -> None:
+        self._drop_record(path)
+        other = self._cache.value("SELECT path FROM records WHERE id = ? AND NOT copy", record.id)
+        copy = other is not None and (self._vault.root / other).exists()
+        if other and not copy:
+            self._drop(other)
+        ours, origin, captured = record.ours, record.ours.origin, record.captured_at.timestamp()
+        self._cache.put(
+            "records",
+            *(path, record.id, copy, captured, 0.0 if copy else self._due(record, path), origin.drop),
+            *(origin.path, origin.sha256, origin.lingering and not copy, origin.original),
+            json.dumps(ours.awaits) if ours.awaits else None,
+        )
+        if copy:
+            return
+        self.embeds.put(record)
+        for position, item in enumerate(record.items):
+            self._put_entry(record, item, position)
+
+    def _put_entry(self, record: Record, item: Item, position: int) -> None:
+        entry, captured = record.entry(item), record.captured_at.timestamp()
+        arrived = max(-_LATEST, min(record.ours.origin.mtime_ns, _LATEST)) + position
+        self._cache.run("DELETE FROM placements WHERE entry = ?", entry.id)
+        self._cache.run("DELETE FROM exported WHERE id = ?", entry.id)
+        read_at = item.read_again_at.timestamp() if item.read_again_at else 0.0
+        touched = (entry.processed_at or entry.captured_at).timestamp()
+        self._cache.put(
+            "entries",
+            *(entry.id, record.id, captured, arrived, touched, entry.status),
+            entry.destination,
+            *(
+                # What an assistant wrote is no lesson for the classifier.
+                None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
+                item.borderline,
+                None if item.reread else item.again,
+                read_at,
+                2 if record.is_exposed(item) else item.private or item.excluded or record.is_private(item),
+            ),
+            *(item.url_key, entry.model_dump_json(exclude_defaults=True)),
+        )
+        for placed in item.placements:
+            self._cache.put(
+                "placements",
+                *(placed.mark, entry.id, record.id, placed.page, placed.page_id),
+                destination_of(placed.page),
+                placed.model_dump_json(exclude_defaults=True),
+            )
+
+    def _due(self, record: Record, path: str) -> float | None:
+        ours, folder = record.ours, path.partition("/")[0].lower()
+        if any(item.question for item in ours.plan) and not ours.place and not ours.log:
+            if record.ticks or record.fingerprint != ours.planned_from or folder != "inbox":
+                return 0.0
+        elif record.status in ("filed", "withdrawn") and folder != "raw":
+            return 0.0
+        chores = ours.open_tasks or any(item.reread for item in ours.plan)
+        if record.status == "unprocessed" or (chores and record.status != "failed"):
+            return ours.retry_at.timestamp() if ours.retry_at else 0.0
+        return None
+
+    def _put_page(self, path: str, destination: Destination, text: str, saved: float) -> None:
+        page = _describe(path, destination, text, partial(self._read_when, path, saved))
+        self._put_marks(path, destination, text, page)
+        # Names that entries brought count even where the owner's own `aliases` could not take them.
+        brought = self._cache.column(
+            "SELECT value FROM marks CROSS JOIN placements AS p USING (mark),"
+            " json_each(p.json, '$.fields.aliases') WHERE marks.path = ?",
+            path,
+        )
+        page = replace(page, aliases=tuple(dict.fromkeys([*page.aliases, *brought])))
+        stored = json.dumps(asdict(page), default=str)
+        if stored == self._cache.value("SELECT json FROM pages WHERE path = ?", path):
+            return
+        self._drop_page(path)
+        row = (None, path, fold(path), destination, page.id, stored, _todo(page))
+        number = self._cache.put("pages", *row).lastrowid
+        names = " ".join(terms(" / ".join((page.name, *page.aliases))))
+        self._cache.run(f"INSERT INTO page_names (rowid, {destination}) VALUES (?, ?)", number, names)
+        tags = [(tag, path, lead(tag)) for tag in page.tags]
+        self._cache.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
+
+    def _read_when(self, path: str, saved: float, day: str, time: str) -> properties.When:
+        if re.search(r"(?<![\d/.-])\d\d?[/.-]\d", day):
+            self._cache.put("date_orders", path, self._date_order)
+        return self._dates(datetime.fromtimestamp(min(max(saved, 0), 2**33)), day, time)
+
+    def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:
+        now = markdown.marks(text) | ({page.id} if page.id and f"\n## {markdown.ORIGINAL}" in text else set())
+        self._cache.run("DELETE FROM private_lines WHERE path = ?", path)
+        tagged = {notes.entry_of(mark) for mark in privacy.private_blocks(text, by_mark_alone=True)}
+        self._cache.run_many("INSERT INTO private_lines VALUES (?, ?)", [(entry, path) for entry in tagged])
+        self._cache.run("DELETE FROM ticks WHERE path = ?", path)
+        warnings = [mark for mark in now if mark.endswith("-c")]
+        ticked = filter(boxes.read(text).get, warnings) if warnings else ()
+        self._cache.run_many("INSERT INTO ticks VALUES (?, ?)", [(mark, path) for mark in ticked])
+        before = set(self._cache.column("SELECT mark FROM marks WHERE path = ?", path))
+        for table in ("marks", "moves"):
+            self._cache.run_many(
+                f"DELETE FROM {table} WHERE mark = ? AND path = ?", [(m, path) for m in before - now]
+            )
+        self._cache.run_many("INSERT INTO marks VALUES (?, ?)", [(mark, path) for mark in now - before])
+        self._cache.run_many(
+            "INSERT OR IGNORE INTO moves SELECT mark, ? FROM placements WHERE mark = ? AND destination != ?",
+            [(path, mark, destination) for mark in now - before],
+        )
+
+
+def _todo(page: Page) -> str | None:
+    """A task to do or an active project sorts by this."""
+    if page.destination in ("admin", "projects") and page.status == "open":
+        return page.due_date.isoformat() if page.due_date else "undated"
+    return None
+
+
+def _describe(path: str, destination: Destination, text: str, read_when: properties.WhenReader) -> Page:
+    keys = frontmatter.read(text)
+
+    def value(*names: str) -> str:
+        return one_line(keys.text(*names))
+
+    stem = Path(path).stem
+    spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
+    if stem.islower():
+        spoken = spoken.title() if destination == "people" else spoken.capitalize()
+    heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
+    titled = one_line(heading[1]) if heading else ""
+    fits = destination == "library" or slug(stem) in slug(titled)
+    name = value("name", "title") or (re.sub(r"\\(.)", r"\1", titled) if fits and titled else spoken)
+    aliases = [one_line(alias) for alias in frontmatter.list_of(keys.get("aliases") or keys.get("alias"))]
+    if re.sub(r"-\d{8}(-\d+)?$", "", slug(stem)) not in slug(name):
+        aliases.append(spoken)  # the owner renamed the file
+    (due, time), touched = properties.due(keys, read_when), None
+    with suppress(ValueError):
+        touched = date.fromisoformat(value("last_touched")[:10])
+    # A word that we do not know hides nothing that has a date, or that we made.
+    presumed = due or (value("status") and value("id"))
+    return Page(
+        path=path,
+        destination=destination,
+        name=name,
+        aliases=tuple(aliases),
+        id=value("id") or None,
+        status=properties.state(keys) or ("open" if presumed else None),
+        about=value("next_action")
+        if destination == "projects"
+        else value("context", "next_action", "one_liner"),
+        due_date=due,
+        due_time=time,
+        priority=priority_of(value("priority")),
+        last_touched=touched,
+        tags=tuple(one_line(tag).lstrip("#").lower() for tag in frontmatter.list_of(keys.get("tags"))),
+    )

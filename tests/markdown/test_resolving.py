@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from brain2d import markdown
+from brain2d.language import parts
+from brain2d.markdown import resolving
+from brain2d.markdown.resolving import Resolver
+
+FILES = ["plan.md", "a/plan.md", "a/b/Deep Note.md", "c/deep note.md", "assets/cat.png", "José.md", "v1.2.md"]
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "found"),
+    [
+        ("PLAN", "a/x.md", "plan.md"),
+        ("a/plan.md", "x.md", "a/plan.md"),
+        ("./plan", "a/x.md", "a/plan.md"),
+        ("../plan", "a/b/x.md", "a/plan.md"),
+        ("../../plan", "x.md", None),
+        ("deep note", "x.md", "c/deep note.md"),
+        ("deep note", "a/b/x.md", "a/b/Deep Note.md"),
+        ("b/deep note", "x.md", "a/b/Deep Note.md"),
+        ("/deep note", "c/x.md", None),
+        ("wrong/plan", "x.md", None),
+        ("cat.png", "x.md", "assets/cat.png"),
+        ("cat", "x.md", None),
+        ("Jose\u0301", "x.md", "José.md"),
+        ("v1.2", "x.md", "v1.2.md"),
+        ("pepe", "x.md", "José.md"),
+        ("", "x.md", "x.md"),
+    ],
+)
+def test_where_a_link_leads(target, source, found):
+    assert Resolver(FILES, {"José.md": ["Pepe"]}).resolve(target, source) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("[[a]] ![[b.png|100]] [[c#H|d]] [[#^e]]", [("a", ""), ("b.png", ""), ("c", "H"), ("", "^e")]),
+        ("| [[a\\|b]] |", [("a", "")]),
+        (
+            '[x](a%20b.md#H) [y](<c d.md> "t") [z](e_(1).md)',
+            [("a b.md", "H"), ("c d.md", ""), ("e_(1).md", "")],
+        ),
+        ("[x](https://example.org) [y](mailto:a@example.org) \\[\\[a]] \\[x](b)", []),
+        ("`[[a]]` ``b ` [[c]]`` \\` [[d]] `", [("d", "")]),
+        ("```\n[[a]]\n```\n> ~~~\n> [[b]]\n> ~~~\n- ```\n  [[c]]\n  ```\n[[d]]", [("d", "")]),
+        ("````\n```\n[[a]]\n```\n````", []),
+        ("Text\n\n    [[a]]\n\n- item\n\n    [[b]]", [("b", "")]),
+        ("%% [[a]] %% <!-- [[b]]\n--> $$[[c]]$$ [[d]] %%", [("d", "")]),
+        ('---\nup: "[[a]]"\n---\n', [("a", "")]),
+    ],
+)
+def test_what_is_a_link(text, found):
+    assert [(link.target, link.anchor) for link in resolving.links(text)] == found
+
+
+def test_headings_and_blocks():
+    known = resolving.anchors("# Plan: A\r\n## Next `steps`\nOld\n===\n- x ^Abc-1\n```\n# Code\n```\n")
+    for anchor in ("", "plan a", "next-steps", "Plan A#Next steps", "Old", "^abc-1"):
+        assert resolving.has_anchor(known, anchor), anchor
+    for anchor in ("Code", "Plan", "^abc"):
+        assert not resolving.has_anchor(known, anchor), anchor
+
+
+@pytest.mark.parametrize("piece", ["[", "[[a", "](", "[a](b", "` ``", "<!--", "\\%%", " ", "> ", "```a\n"])
+def test_a_long_run_of_half_open_markup_hides_no_link(piece):
+    text = "x" + piece * 20_001 + "\n\n[[end]]"
+    assert [link.target for link in resolving.links(text)] == ["end"]
+    assert resolving.anchors(text) == set()
+
+
+PIECES = (
+    *"[]()<>!|#^`\\/.:% \t\n",
+    "[[",
+    "]]",
+    "](",
+    "```",
+    "%%",
+    "$$",
+    "<!--",
+    "-->",
+    "https://",
+    "a.md",
+    "é",
+)
+SOUP = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(SOUP)
+def test_any_text_gives_links_that_stand_in_it(text):
+    assert len(resolving.shown_only(text)) == len(text)
+    for link in resolving.links(text):
+        assert text[link.start] in "![" and text[link.end - 1] in "])"
+        assert Resolver(FILES).resolve(link.target, "plan.md") in (*FILES, None)
+    assert all(
+        url in text and parts.links(url) == [url]
+        for url in parts.links(text.replace("![", "["))
+        if "[" not in url
+    )
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(SOUP)
+def test_a_link_of_ours_leads_to_its_page_whatever_the_name(name):
+    (link,) = resolving.links(markdown.link("a/plan.md", name))
+    assert link.target == "a/plan"
