@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from brain2d.language.lexicon import has_cjk
+from brain2d.language.sentences import sentences
 from brain2d.text import printable
 
 _HEAD, _TAIL = 60_000, 15_000  # characters read; what a long text says, it says at its ends
@@ -33,11 +34,6 @@ _NOT_PROSE = re.compile(
     r"\.\. |:\w[\w -]{0,20}:|\$ |>>>|\[[^\]]{1,80}\]:|[+|][-=:| +]{4}|\|[\w -]{1,30}\|(?: \||$)"
 )
 _EARLIER_MAIL = re.compile(r"On .{5,120} wrote:|-+ ?Original Message ?-+")
-_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[^\sa-z])|(?<=[。！？])(?![」』）”])")
-_ABBREVIATION = re.compile(
-    r"(?:\b[A-Z]|(?i:\b(?:e\.g|i\.e|dr|mrs?|ms|prof|sra?|jr|st|vs|cf|al|figs?|eq|no|approx|inc|z\.b|bzw"
-    r"|ca)))\.$"
-)
 _ASIDE = re.compile(
     r"(?i)\W*(?:licen[cs]|copyright|contribut|install|acknowledg|references|bibliograph|citation|citing"
     r"|credits"
@@ -100,16 +96,6 @@ def plain(text: str) -> str:
     return " ".join(printable(re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), text)).split())
 
 
-def sentences(paragraph: str) -> list[str]:
-    found: list[str] = []
-    start = 0
-    for end in _END.finditer(paragraph):
-        if not _ABBREVIATION.search(paragraph, max(end.start() - 8, 0), end.start()):
-            found.append(paragraph[start : end.end()].strip())
-            start = end.end()
-    return [sentence for sentence in (*found, paragraph[start:].strip()) if sentence]
-
-
 def read(text: str) -> Document:
     if len(text) > _HEAD + _TAIL:
         text = text[:_HEAD] + "\n\n" + text[-_TAIL:].partition("\n\n")[2]
@@ -128,7 +114,7 @@ def read(text: str) -> Document:
             continue
         if not words or aside or _is_navigation(raw, words):
             continue
-        pieces = sentences(words)
+        pieces = sentences(words, edited=True)
         if size(words) > 60 * len(pieces):
             pieces = list(_breaths(words))
         for at, piece in enumerate(pieces):

@@ -1,4 +1,4 @@
-"""Cutting a note into sentences and clauses, and trimming one to serve as a title."""
+"""Cutting a note into clauses, and trimming one to serve as a title."""
 
 import re
 from collections.abc import Sequence
@@ -16,10 +16,6 @@ _MARKUP = re.compile(
 )
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]|!?\[([^\[\]\n]*)\]\([^()\n]*\)")
 _WRAPPED = re.compile(r"(?m)(?<=^.{55})(.*[\w,])\n(?=[a-z])")
-_SENTENCE_END = re.compile(r"\n|(?<=[。！？])|(?<=\w[.!?])\s+|(?<=[!?][!?])\s+|(?<=[.!?][\"”)])\s+")
-_ABBREVIATION = re.compile(
-    r"(?i)(?:\b(?:[a-z]|dr|dra|mrs?|ms|prof|sra?|jr|st|vs|approx|appt|dept|mme|nr)|\b\d\d?)\.$"
-)
 _CLAUSE_END = re.compile(r"[,;:](?:\s+|$)|\s+[-–—]+\s+|\s*[—，、；：(（]\s*|\.\.\.\s+")
 _AFTER_DATE = re.compile("(?:までに|まで|中に|から|[にはの]|之前|以前|前|的)?")
 
@@ -45,20 +41,6 @@ def prose(text: str, date_spans: Sequence[tuple[int, int]] = (), mark: str = " "
     text = _LINK.sub(lambda match: match[1] or match[2] or "", printable(text[skipped:]))
     text = re.sub(r"[^\S\n]+", " ", _MARKUP.sub("", URL.sub("", text))).replace(" \n", "\n")
     return re.sub(r" (?=[,;.](?:\s|$))|,(?= ?[,.])|\( ?\)", "", _WRAPPED.sub(r"\1 ", text)).strip(_EDGE)
-
-
-def sentences(text: str) -> list[str]:
-    found: list[str] = []
-    for line in text.splitlines():
-        joins = False
-        for piece in filter(None, map(str.strip, _SENTENCE_END.split(line))):
-            if joins:
-                found[-1] += f" {piece}"
-            else:
-                found.append(piece)
-            ending = _ABBREVIATION.search(piece[-10:])
-            joins = ending is not None and not (ending[0][0].isdigit() and text.isascii())
-    return found
 
 
 def clauses(sentence: str) -> list[str]:

@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from brain2d.language import cjk
 from brain2d.language.lexicon import Word, fillers, has_cjk, is_verb, key_before, listed, split
-from brain2d.language.phrases import clauses, finished, pattern, sentences, without_loose_end
+from brain2d.language.phrases import clauses, finished, pattern, without_loose_end
+from brain2d.language.sentences import sentences
 
 _OWN = re.compile(
     r"(?i)^(?:my|our|the|an?|mi|nuestr[oa]|el|la|mon|ma|notre|le|meu|minha|o|meine?|unsere?|der|die) "

@@ -11,10 +11,10 @@ from brain2d.language.phrases import (
     finished,
     first_key,
     pattern,
-    sentences,
     without,
     without_loose_end,
 )
+from brain2d.language.sentences import sentences
 
 _COMFORTABLE = 60
 _ARTICLE = re.compile(r"(?i)^(?:an?|the|una?|une|uma?|eine?[mn]?) (?=\S+ \S)")

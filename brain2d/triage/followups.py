@@ -5,7 +5,8 @@ from functools import cache
 
 from brain2d.language import titles
 from brain2d.language.lexicon import has_cjk, language, section, split
-from brain2d.language.phrases import clauses, finished, pattern, sentences
+from brain2d.language.phrases import clauses, finished, pattern
+from brain2d.language.sentences import sentences
 
 _THING = (
     r"(?P<thing>(?:an? |some )?[\w'’ -]{3,40}?)(?= (?:and|but|so|because|since|who|that|if)\b|[^\w'’ -]|$)"

@@ -4,7 +4,8 @@ import re
 
 from brain2d.language import cjk, nounphrases, titles
 from brain2d.language.lexicon import has_cjk, is_past, listed, split
-from brain2d.language.phrases import clauses, finished, pattern, sentences, without
+from brain2d.language.phrases import clauses, finished, pattern, without
+from brain2d.language.sentences import sentences
 
 _LABEL = re.compile(r"([^:\n,.]{2,50}?)(?: ?:\s| [-–—] |\n)")
 _AROUND_LABEL = re.compile(

@@ -15,6 +15,7 @@ from brain2d.errors import UsageError
 from brain2d.language import extracts, passages
 from brain2d.language.lexicon import has_cjk
 from brain2d.language.phrases import LONGEST_TITLE, clip
+from brain2d.language.sentences import sentences
 from brain2d.models.llm import BadReply, Llm
 from brain2d.text import one_line
 from brain2d.vault.privacy import Source
@@ -121,7 +122,7 @@ def summarise_with(
         pictures = ()
         reply = llm.ask("summary", instructions, sources, _Reply)
 
-    text = _paragraph(passages.sentences(_plain(reply.summary, _LONGEST_SUMMARY))[:4])
+    text = _paragraph(sentences(_plain(reply.summary, _LONGEST_SUMMARY), edited=True)[:4])
     description = _plain(reply.description, _LONGEST_SUMMARY) if pictures else ""
     known = extracts.topics(f"{title or ''} {source.text[:_READ]} {description}")
     # What a picture shows cannot be checked, so only a text that says enough by itself is a measure.

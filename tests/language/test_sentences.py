@@ -1,0 +1,28 @@
+import pytest
+
+from brain2d.language.sentences import sentences
+
+
+@pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It rained.", "Did it stop?", "Yes!"],
+        ["Dr. Okafor saw J. Smith, e.g. On Monday.", "It went well."],
+        ["See no. 4 and fig. 2.", "He said no.", "Ask again."],
+        ["I don't.", "She does."],
+        ['She said "go."', "We went (by bus).", "It cost 3.50 each."],
+        ["雨です。", "「行く。」と言った。"],
+    ],
+)
+def test_a_text_is_cut_between_its_sentences(expected, edited):
+    assert sentences(" ".join(expected), edited=edited) == expected
+
+
+def test_only_a_typed_sentence_may_open_in_lower_case():
+    assert sentences("pens, ink etc. are in") == ["pens, ink etc.", "are in"]
+    assert sentences("pens, ink etc. are in", edited=True) == ["pens, ink etc. are in"]
+
+
+def test_a_line_end_cuts_and_a_pause_or_an_ordinal_does_not():
+    assert sentences("hmm... maybe\r\n\r\nam 3. März") == ["hmm... maybe", "am 3. März"]
