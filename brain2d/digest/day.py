@@ -89,7 +89,9 @@ class Day:
 
 def words(text: str, limit: int | None = 90) -> str:
     """Anyone's text as one short line, in which nothing is markup, a link or a tick box."""
-    short = one_line(_ADDRESS.sub(_host, secrets.masked(markdown.plain(text[:4000]))), limit)
+    short = one_line(
+        _ADDRESS.sub(_host, secrets.masked(markdown.plain(text[:4000].replace(" #private", "")))), limit
+    )
     return outside.line(markdown.label(short))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -115,6 +116,8 @@ def split_keys(text: str) -> tuple[str, str, datetime | None]:
     Frontmatter that is not a plain YAML mapping stays in the body, as text.
     """
     block, body = frontmatter.split(text)
+    if block and frontmatter.parse(block) is None:  # people type `title: Boiler: annual service`
+        block = re.sub(r"""(?m)^(\w[\w -]*): +([^\s'"\[{][^'\r\n]*: [^'\r\n]*)(?=\r?$)""", r"\1: '\2'", block)
     keys = frontmatter.parse(block) if block is not None else None
     if block is None or keys is None:
         return "", text, None

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
+from itertools import filterfalse
 
 from brain2d import markdown
 from brain2d.brain import Brain
@@ -22,7 +23,7 @@ from brain2d.triage.adviser import Adviser
 from brain2d.triage.details import describe
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.summaries import Summary
-from brain2d.vault import assets, disk, slugs
+from brain2d.vault import assets, disk, privacy, slugs
 from brain2d.vault.layout import destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.privacy import Source
@@ -106,7 +107,7 @@ class Shelver:
             summary = replace(
                 summary, text=written.text, key_points=written.key_points, priority=written.priority
             )
-            title, tags = written.title or title, [*written.tags, *tags]
+            title, tags = written.title or title, [*filterfalse(privacy.is_tag, written.tags), *tags]
             item.category, description = written.category or item.category, written.description
         item.title, item.priority = one_line(title, 120), summary.priority
         item.summary, item.key_points = summary.text or None, list(summary.key_points)
@@ -149,7 +150,8 @@ def own_tags(record: Record) -> list[str]:
     keys = frontmatter.keys_of(record.own_keys)
     given = frontmatter.list_of(keys.get("tags") or keys.get("tag"))
     if folder := record.ours.origin.folder:
-        given = [slugs.slug(folder.partition("/")[0]), *given]
+        given = [slugs.slug(record.secrets.without(folder.partition("/")[0])), *given]
+    given = [tag for tag in given if record.secrets.masked(tag) == tag]
     return [tag for tag in (tag.lstrip("#").lower() for tag in given) if re.fullmatch(r"[\w/-]{1,50}", tag)]
 
 

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from brain2d import markdown
 from brain2d.brain import Brain
@@ -23,7 +24,7 @@ from brain2d.triage.adviser import Adviser
 from brain2d.triage.decide import Choice, Decision, Triage, words_of
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.proposals import Proposal, Standing
-from brain2d.vault import journal, slugs
+from brain2d.vault import journal, privacy, slugs
 from brain2d.vault.plans import BY_ASSISTANT, Item, Placement
 from brain2d.vault.privacy import Source
 from brain2d.vault.records import TRIES, Record
@@ -193,7 +194,7 @@ class Filer:
     def _tags(self, record: Record, note: Prefixed, proposed: Sequence[str] = ()) -> list[str]:
         found = topics.tags(words_of(note), self._brain.catalog.tags_like)
         own = own_tags(record)
-        return list(dict.fromkeys([*own, *proposed, *found]))[: max(3, len(own))]
+        return list(dict.fromkeys([*own, *filterfalse(privacy.is_tag, proposed), *found]))[: max(3, len(own))]
 
 
 def _note_of(record: Record, item: Item) -> Prefixed:

@@ -23,6 +23,7 @@ from brain2d.language.lexicon import (
 from brain2d.language.namesakes import titles
 from brain2d.language.nounphrases import FOREIGN_VERB
 from brain2d.language.terms import terms
+from brain2d.vault import privacy
 
 _READ = 12_000
 CATEGORIES = (
@@ -194,6 +195,7 @@ def tags(text: str, known_like: Callable[[list[str]], list[str]] = lambda _: [])
             scores[tag.lower()] = roots[parts[0]] + 3
         elif len(parts) > 1 and f" {' '.join(parts)} " in sequence:
             scores[tag.lower()] = 5
+    scores = {tag: score for tag, score in scores.items() if not privacy.is_tag(tag)}
     scores |= dict.fromkeys((tag.lower() for tag in _HASHTAG.findall(text)), 9)
     chosen: list[str] = []
     covered: set[str] = set()

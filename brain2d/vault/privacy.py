@@ -35,22 +35,25 @@ OPENING = (
     rf"(?:(?:{_BRACKETED}|{_TAGGED}|[🔒🔐]\ufe0f?)(?:{_SPACE}[:：–—-])?"
     rf"|(?:#{{1,6}} )?{_EMPHASIS}(?:(?:strictly|very|keep) )?(?:{_LABEL}{_EMPHASIS}{_SPACE}[:：](?![/:])"
     rf"|{_WORD}(?: (?:and|&) {_WORD})?(?:[ _-]{_KIND}(?={_EMPHASIS}{_SPACE}$))?{_EMPHASIS}{_SPACE}"
-    rf"(?:[.,;!|>/=–—，。]+(?!\S)|[|–—，。]|-+(?!\w)|$)"
+    rf"(?:[.,;!|>/=–—，。]+(?!\S)|[|–—，。]|-+(?!\w)|(?<= )-|$)"
     rf"|{_WORD}[ _-](?={_KIND}{_SPACE}(?:[:：–—]|- )))"
     rf"|(?-i:(?:PRIVATE|CONFIDENTIAL)(?= .{{0,80}}[a-z]))|[*_=]{{1,3}}{_WORD}[*_=]{{1,3}}){_EMPHASIS}"
 )
 BESIDE_PREFIX = rf"(?:{_BRACKETED}|[ ,/]{{1,2}}{_WORD})"  # "idea (private): …"
 _LEAD = r"^(?:[^\S\n]|[\ufeff\u200b]){0,8}(?:(?:[-*+•>]|\d{1,3}[.)]) {0,3}){0,3}(?:\\?\[.\] ?)?"
-_ANYWHERE = re.compile(rf"{_BRACKETED}|{_TAGGED}|[🔒🔐]\ufe0f?", re.IGNORECASE)
+_ASKED = (
+    rf"(?:\b(?:keep (?:this|it|that)(?: one| note)?|(?:this|that)(?: one| note)?(?: is|['’]s)|keep) {_WORD}"
+    rf"|(?<=[–—.,!|-] ){_WORD}|\b(?:do not|don['’]?t) share(?: this)?|\bkeep (?:this|it) between us)"
+    rf"(?={_SPACE}(?:[.,;:!)–—]|- |$)| please)"
+)
+_ANYWHERE = re.compile(rf"{_BRACKETED}|{_TAGGED}|[🔒🔐]\ufe0f?|{_ASKED}[.,;!]?", re.IGNORECASE | re.MULTILINE)
 _MARK = re.compile(
     rf"{_LEAD}(?:{_KIND}{_SPACE}[:：]{_SPACE})?{OPENING}|{_LEAD}{_KIND}{BESIDE_PREFIX}{_SPACE}[:：]"
-    rf"|{_ANYWHERE.pattern}|\b{_WORD}::{_SPACE}(?!false|no)\w|[–—.!|-] {_WORD}[.!]?{_SPACE}$"
-    rf"|\b(?:keep (?:this|it|that)(?: one| note)?|(?:this|that)(?: one| note)?(?: is|['’]s)|keep) {_WORD}"
-    rf"(?={_SPACE}(?:[.,;:!)–—-]|$)| please)",
+    rf"|^#{{1,6}} (?:my )?{_WORD}(?: {_KIND}\b| #+$)|{_ANYWHERE.pattern}|\b{_WORD}::{_SPACE}(?!false|no)\w",
     re.IGNORECASE | re.MULTILINE,
 )
 _ONE_THOUGHT = re.compile(rf"{_LEAD}(?<!\A)(?:{_KIND} ?: ?)?{OPENING}(?= *\w)", re.I | re.MULTILINE)
-_HINT = re.compile(r"priv|confiden|vertraul|secret|sensitive|[密🔒🔐]|非公開|プライベート")
+_HINT = re.compile(r"priv|t share|between us|confiden|vertraul|secret|sensitive|[密🔒🔐]|非公開|プライベート")
 # By pattern, so that a slip elsewhere in the YAML does not make a private page public.
 _KEY = re.compile(
     rf"""^[ \t{{]*["']?(?:(?:is[ _-]?)?{_LABEL}|safety[ _-]?note)["']?[ \t]*:"""
@@ -86,6 +89,11 @@ def unmarked(text: str) -> str:
     return re.sub(" {2,}", " ", _ANYWHERE.sub("", text)).strip() if _HINT.search(text.lower()) else text
 
 
+def is_tag(tag: str) -> bool:
+    """Whether a tag would mark its page. None of ours may, or "book a private room" would be private."""
+    return is_marked(f"#{tag}")
+
+
 def keys_say_so(block: str) -> bool:
     """Whether frontmatter, valid or not, marks its file as private or as flagged."""
     if _KEY.search(block):
@@ -108,16 +116,22 @@ def path_says_so(path: str) -> bool:
 
 
 def _names(name: str) -> bool:
-    return is_marked(name.strip(" \t\r\n\"'_."))
+    return is_marked(re.sub(r"^[\d _.-]+|[\d _.-]+$", "", name.strip(" \t\r\n\"'")))
 
 
 def secrets_of(name: str, block: str, body: str) -> Secrets:
     """Those of a file. Its name or its title may be their only label: `wifi-password.txt`."""
-    stem = posixpath.basename(name).rpartition(".")[0] or name
+    *folders, name = name.split("/")
+    stem = name.rpartition(".")[0] or name
     labels = (stem, re.sub(r"[-_]", " ", stem), frontmatter.keys_of(block).text("title", "name"))
     # Key by key, or the id under `tags: [password]` would be taken for one.
     keys = (lines for _, lines in frontmatter.spans(block))
-    return secrets.find(body, *keys, *(f"{label}\n{body[:1500]}\n." for label in {*labels} if label))
+    return secrets.find(
+        body,
+        *keys,
+        *(f"{folder}\n." for folder in folders),
+        *(f"{label}\n{body[:1500]}\n." for label in {*labels} if label),
+    )
 
 
 def secrets_on(path: str, text: str) -> Secrets:

@@ -72,7 +72,7 @@ class Record:
         origin = self.ours.origin
         # A memo's words, or a shortcut's address.
         read = "" if origin.is_text else "\n".join(item.text or item.url or "" for item in self.ours.plan)
-        return _secrets(origin.drop or "", self.own_keys, self.note or read)
+        return _secrets(origin.path or origin.drop or "", self.own_keys, self.note or read)
 
     def is_private(self, item: Item) -> bool:
         """By what the drop itself says: in its words, its frontmatter, its name or its folder."""

@@ -4,49 +4,55 @@ A secret either shows by its shape, or stands beside a label. A label alone ("re
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
+from brain2d.language.lexicon import is_verb, listed
 from brain2d.vault import single_use
 
 MASK = "•••"
 _MOST = 300  # in one text; past that, none of it is shown
-_REACH = 1500  # characters after a label in which its values are looked for
+_LINE = 400  # characters after a label in which its value is looked for
+_REACH = 1500  # the same under it
 _GAP = 7  # words between a label and its value: "PIN for the card that I use abroad is"
 
 _LABEL = re.compile(
     r"(?<![a-z])(?=[a-z2])(?:"
     r"(?P<phrase>(?:seed|recovery|secret|backup|wallet|mnemonic)[ _-]?(?:phrase|words|seed)|pass[ _-]?phrase"
     r"|(?:security|secret)(?: question)? answer|memorable (?:word|information))"
-    r"|(?P<word>pass[ _-]?(?:word|code|key)s?|passwd|pwd?s?|p/w|(?:wi-?fi|wlan|wpa2?|network) "
+    r"|(?P<word>pass?[ _-]?(?:word|wrod|code|key)s?|passwd|pwd?s?|p/w|(?:wi-?fi|wlan|wpa2?|network) "
     r"(?:key|pass|code)"
     r"|(?<!boarding )(?<!bus )(?<!ski )(?<!day )pass(?= ?[:=])"
     r"|\w{0,12}(?:passw|kennw)[oö]rt(?:er)?|contrase[nñ]as?|mots? de passe|mdp|senhas?|wachtwoord)"
     r"|(?P<key>(?:api|access|secret|private|licen[cs]e|product|activation|recovery|encryption|master|signing"
     r"|ssh|gpg|auth|app|setup|backup|2fa|mfa|totp|one[ -]time|emergency)[ _-]?(?:key|token|secret|code)s?"
-    r"|log-?ins?|credentials|creds|wi-?fi(?= ?[:=])|clave)"
-    r"|(?P<token>tokens?|secrets?|keys?|bearer)"
+    r"|log-?ins?|credentials|creds|wi-?fi(?= ?[:=]| is )|pass(?= \S*[a-z]\S*\d)|clave)"
+    r"|(?P<token>tokens?|secrets?|keys?(?! ?(?:safe|box))|bearer)"
     r"|(?P<digits>pins?(?:[ -]?(?:code|number|no))?|puk|cv[vc]2?|otp|ssn|social security number|geheimzahl"
-    r"|combination|combo|(?:\w{0,8}|access )codes?|c[oó]digo|card (?:number|no))"
+    r"|key ?(?:safe|box)|lock ?box|padlock|keypad|door entry|(?:alarm|safe|gate)(?= is \d{4})"
+    r"|combination|combo"
+    r"|(?:\w{0,8}|access )codes?|c[oó]digo|card (?:number|no))"
     r")(?![a-z])|(?P<eastern>密码|密碼|口令|密钥|パスワード|暗証番号|비밀번호|пароль|пин-?код)",
     re.IGNORECASE,
 )
 # Codes that are meant to be told, and keys that are not for locks.
 _PUBLIC = re.compile(
-    r"(?:zip|post(?:al)?|area|country|dial(?:l?ing)?|error|status|exit|fault|discount|promo|coupon|voucher|dress"
+    r"(?<![a-z])(?:(?:zip|post(?:al)?|area|country|dial(?:l?ing)?|error|status|exit|fault|discount|promo|coupon|voucher|dress"
     r"|source|sort|swift|tax|billing|cost|course|module|product|item|booking|confirmation|tracking|reference|qr"
-    r"|bar|colou?r|paint|hex|project|class|uni|en|de|building|public|primary|foreign)[ -]?(?:code|key)s?\Z",
+    r"|bar|colou?r|paint|hex|project|class|building)[ -]?code|(?:uni|en|de)code"
+    r"|(?:public|primary|foreign)[ -]?key)s?\Z",
     re.IGNORECASE,
 )
+# What is done to a password. After one of these, a colon opens a remark and not the value.
 _ERRAND = re.compile(
-    r"\b(?:re)?(?:set|change|update|rotate|forg[eo]t|lost|recover|ask|send|get|find|print|renew|generate"
-    r"|order|check|fix|need)\b",
+    r"\b(?:(?:re)?set|change|update|rotate|(?<!n.t )forg[eo]t(?:ten)?|lost|recover|ask|get|find|print|renew"
+    r"|generate|order|check|fix|need)\b[^,.;]*\Z",
     re.IGNORECASE,
 )
 _CHANGED = re.compile(r"\b(?:(?:re)?set|changed?|updated?|switch(?:ed)?)\b", re.IGNORECASE)
-_SIGN = r"[:：=→⇒|]+>?|->|[-–—](?=\s)|是|为|為|は"
+_SIGN = r"[:：=→⇒|]+>?|->|[-–—](?!\S)|是|为|為|は"
 _IS = frozenset({"is", "are", "was", "'s", "’s", "it's", "it’s", "its", "ist", "lautet", "es", "est", "é"})
 _ADVERB = frozenset({"now", "still", "just", "actually", "currently", "simply", "always", "jetzt", "ahora"})
 _TOKEN = re.compile(rf"""{_SIGN}|"[^"\n]+"|“[^”\n]+”|`[^`\n]+`|[^\s:：=是为為は][^\s，。、]*""")
@@ -63,22 +69,37 @@ _TALK = re.compile(
     r"|true|false|null|yes|im|auf|der|die|das|nicht|falsch|en|el|la|le|dans|sur|na|pas)",
     re.IGNORECASE,
 )
-_HARMLESS = re.compile(
+_NO_VALUE = re.compile(
     r"\d{4}-\d\d-\d\d(?:T\S*)?|\d\d?[/.]\d\d?(?:[/.]\d{2,4})?|[\d:.]{1,5}(?:[ap]m|h|st|nd|rd|th|s|x|[kmg]b)"
-    r"|\d\d?:\d\d|[£$€][\d,.]+k?|\w+://\S+|www\.\S+|[\w.+-]+@[\w-]+\.[a-z.]{2,}|[#@^]\w[\w/-]*|[~.]*/\S+"
-    r"|[\w-]+\.(?:com|org|net|io|uk|de|md|txt|pdf|png|jpe?g|kdbx|csv|json|py)|\d+-[a-z]+|2fa|1password|v[\d.]+"
+    r"|\d\d?:\d\d|[£$€][\d,.]+k?|\w+://\S+|www\.\S+|[\w.+-]+@[\w-]+\.[a-z.]{2,}|[~.]*/\S+|#private"
+    r"|[\w-]+\.(?:com|org|net|io|uk|de|md|txt|pdf|png|jpe?g|kdbx|csv|json|py)|\d+-[a-z]+",
+    re.IGNORECASE,
+)
+# Tags and the names of products look like passwords, and are taken for one only straight after a label.
+_HARMLESS = re.compile(
+    rf"{_NO_VALUE.pattern}|[#@^]\w[\w/-]*|2fa|1password|v[\d.]+"
     r"|(?:o|m|office|microsoft|win(?:dows)?|wpa|oauth|ec|s|ps|sha|md|aes|rsa|ed|q|i(?:phone|os))-?\d{1,5}",
     re.IGNORECASE,
 )
+# After a label, these make it the name of something else. After a colon, the second kind say where it is.
+_COMPOUND = re.compile(
+    r"(?i) (?:manager|polic|reset|hint|field|rule|length|strength|expir|protect|flow|page|form|screen|change)"
+)
+_ELSEWHERE = re.compile(
+    r"(?i)in|on|at|under|inside|behind|see|ask|check|same|unknown|none|tb[dc]|n/a|not?|null"
+)
+_GOES_ON = re.compile(r"(?i)by|before|until|for|on|at|so|but|then|if|when|because|tomorrow|today|from|-")
+_ROW = re.compile(r"^.*", re.MULTILINE)
+_MARKS = re.compile(r"[|\t,;]")
 _DIGITS = re.compile(r"[#*]?[A-Za-z]?\d(?:[ -]{0,2}\d){2,22}[A-Za-z]?[#*]?(?![\w%]|[.,:/]\d)")
 _BACKWARDS = re.compile(
-    r"(\S+) (?:is|as) (?:the|my|our|your|his|her|their)(?: [\w'’-]+){0,3} \Z", re.IGNORECASE
+    r"(\S+) (?:is |as )?(?:the|my|our|your|his|her|their)(?: [\w'’-]+){0,3} \Z", re.IGNORECASE
 )
 _SHAPED = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----[\w\s+/=:,\\-]{0,8000}"
     r"|(?<![\w-])(?:(?:sk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}|(?:gh[pousr]|github_pat|hf|npm|whsec|shpat)_\w{16,}"
     r"|(?:xox[abprs]|glpat|pypi|AGE-SECRET-KEY)-(?=[\w-]{0,60}\d)[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}"
-    r"|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|otpauth://\S+)"
+    r"|(?<= )-p(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)\S{6,}|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|otpauth://\S+)"
 )
 _ADDRESS = re.compile(r"\b[a-z][a-z+]{1,15}://[^\s<>\"`)\]]+", re.IGNORECASE)
 _IN_ADDRESS = re.compile(
@@ -125,7 +146,12 @@ class Secrets:
 @lru_cache(maxsize=4)  # a note is asked about at every step of its filing
 def find(*texts: str) -> Secrets:
     found = (value for text in texts for finder in (_shaped, _labelled) for value in finder(text))
-    return Secrets(tuple(dict.fromkeys(filter(str.strip, found))))
+    values: dict[str, None] = {}
+    for value in filter(str.strip, found):
+        values[value] = None
+        if len(values) > _MOST:
+            break
+    return Secrets(tuple(values))
 
 
 def masked(text: str) -> str:
@@ -177,20 +203,52 @@ def _is_pasted(word: str) -> bool:
 
 
 def _labelled(text: str) -> Iterator[str]:
+    looked = 0  # how far the lines under a label have been read
     for label in _LABEL.finditer(text):
         before = text[max(0, label.start() - 80) : label.start()].rpartition("\n")[2]
-        line, _, below = text[label.end() : label.end() + _REACH].partition("\n")
-        in_address = "://" in before.rpartition(" ")[2]
-        if in_address or _PUBLIC.search(before[-15:] + label[0]):
-            continue
+        line = text[label.end() : label.end() + _LINE].partition("\n")[0]
         kind = "word" if label["eastern"] else label.lastgroup or ""
-        beside = list(_beside(kind, before, line.lstrip("_\"'`").replace("**", "")))
+        if "://" in before.rpartition(" ")[2] or _PUBLIC.search(before[-15:] + label[0]):
+            continue
+        below = label.end() + len(line) + 1
+        if below > looked and (column := _column(before, line, text, below)):
+            yield from (cell for cell in column if _fills(kind, cell))
+            looked = below + sum(map(len, column))
+            continue
+        beside = list(_on_its_line(kind, before, line.lstrip("_\"'`").replace("**", "")))
         yield from beside
-        if (ahead := _BACKWARDS.search(before)) and _FITS[kind](value := ahead[1].strip(_EDGES)):
-            yield value
         is_heading = len(before.split()) <= 4 and len(line.split()) <= 4 and not _ERRAND.search(before)
-        if beside or is_heading or line.rstrip().endswith(":"):
-            yield from _below(kind, below, is_heading=not beside)
+        if below > looked and (beside or is_heading or line.rstrip().endswith(":")):
+            looked = yield from _below(kind, text, below, is_heading=not beside)
+
+
+def _on_its_line(kind: str, before: str, line: str) -> Iterator[str]:
+    if kind in ("token", "digits") and not re.search(r"\d|[A-Z]{8}|\w{20}", before + line):
+        return
+    ahead = _BACKWARDS.search(before) if before.endswith(" ") else None
+    if ahead and (" is " in f" {before}" or " as " in before) and _FITS[kind](ahead[1].strip(_EDGES)):
+        yield ahead[1].strip(_EDGES)
+    if _COMPOUND.match(line):
+        yield from (word for word in line.split() if _is_token(word.strip(_EDGES)))
+    else:
+        yield from _beside(kind, before, line)
+
+
+def _column(before: str, line: str, text: str, start: int) -> list[str]:
+    """The cells under a label that heads a column of a table."""
+    sign = _MARKS.search(before + line)
+    heads = (before + line).split(sign[0]) if sign else []
+    if not sign or not all(
+        re.fullmatch(r"[^\W\d]*(?:[ /-][^\W\d]+){0,2}", head.strip(' "*')) for head in heads
+    ):
+        return []
+    rows = (row[0].split(sign[0]) for row in _ROW.finditer(text, start))
+    cells = (row[before.count(sign[0])] for row in takewhile(lambda row: len(row) >= len(heads), rows))
+    return [cell.strip().strip('"`') for cell in cells]
+
+
+def _fills(kind: str, cell: str) -> bool:
+    return any(map(str.isalnum, cell)) and (kind in ("word", "phrase") or _FITS[kind](cell))
 
 
 def _is_jumble(word: str, shortest: int = 4) -> bool:
@@ -218,50 +276,81 @@ _FITS: dict[str, Callable[[str], bool]] = {
 }
 
 
+_SPELT_CODES = {"key": r"\w{4,6}(?:-\w{4,6})+", "digits": r"(?=.*\d)[A-Z\d]{4,}", "token": r"[A-Z2-7]{16,}"}
+
+
 def _beside(kind: str, before: str, line: str) -> Iterator[str]:
     """The value on a label's own line."""
-    linked, gap = False, 0
+    link, gap = "", 0  # the colon or the "is" that the next word follows
+    is_errand = bool(_ERRAND.search(before))
     for token in _TOKEN.finditer(line):
         word, rest = token[0].strip(_EDGES), line[token.start() :]
         changed_to = word.lower() == "to" and _CHANGED.search(before + line[: token.start()])
         if re.fullmatch(_SIGN, token[0]) or token[0].lower() in _IS or changed_to:
-            linked = True
-        elif linked and word.lower() in _ADVERB:
+            link = token[0].lower()
+        elif link and word.lower() in _ADVERB:
             continue
-        elif value := _value(kind, token[0], rest, linked=linked, near=not gap, errand=before):
+        elif value := _value(kind, rest, link, near=not gap, is_errand=is_errand):
             yield value
             yield from _more(kind, rest.partition(value)[2])
             return
         else:
-            linked, gap = token[0].endswith((":", "：")), gap + 1
+            link, gap = ":" * token[0].endswith((":", "：")), gap + 1
             if gap > _GAP or (token[0].endswith((".", "!", "?")) and gap > 3):
                 return
 
 
-def _value(kind: str, token: str, rest: str, *, linked: bool, near: bool, errand: str) -> str | None:
-    """`token` opens `rest`. `linked`: a colon or "is" stands before it. `near`: the label does."""
-    word = token.strip(_EDGES)
-    if kind != "token" and (number := _DIGITS.match(rest.lstrip(_EDGES.replace("*", "")))):
-        is_year = re.fullmatch(r"(?:19|20)\d\d", number[0])
-        ends = not re.match(r" ?[a-z]", rest.partition(number[0])[2])
-        sure = linked or ((near or (ends and not is_year)) and (len(number[0]) > 3 or ends))
-        if _is_digits(number[0]) and len(number[0]) >= len(word):
-            return number[0] if sure else None
-    if _FITS[kind](word) or (kind == "digits" and linked and word.isupper() and _is_jumble(word)):
-        return word if linked or near or kind in ("word", "key", "token") else None
-    if kind == "key" and linked and re.fullmatch(r"\w{4,6}(?:-\w{4,6})+", word):
+def _value(kind: str, rest: str, link: str, *, near: bool, is_errand: bool) -> str | None:
+    """The value that opens `rest`, if one does. `near`: nothing but `link` parts it from the label."""
+    token = (_TOKEN.match(rest) or [""])[0]
+    word, bare = token.strip(_EDGES), rest.lstrip(_EDGES.replace("*", ""))
+    number = _DIGITS.match(bare) if kind != "token" else None
+    if number and _is_digits(number[0]) and len(number[0]) >= len(word):
+        return number[0] if link or _stands_as_code(number, near=near, is_errand=is_errand) else None
+    if _FITS[kind](word) and (link or near or kind not in ("phrase", "digits")):
         return word
-    if kind not in ("word", "phrase") or not any(map(str.isalnum, word)) or _HARMLESS.fullmatch(word):
+    if kind in ("word", "phrase"):
+        return _in_words(kind, token, bare, link, near=near, is_errand=is_errand)
+    return word if link and re.fullmatch(_SPELT_CODES[kind], word) else None
+
+
+def _stands_as_code(number: re.Match[str], *, near: bool, is_errand: bool) -> bool:
+    """Of a number with no "is" or colon before it, which may as well be a count or a year."""
+    is_last = not re.match(r" ?[a-z]", number.string[number.end() :])
+    if near:
+        return is_last or len(number[0]) > 3
+    return is_last and not is_errand and not re.fullmatch(r"(?:19|20)\d\d", number[0])
+
+
+def _in_words(kind: str, token: str, rest: str, link: str, *, near: bool, is_errand: bool) -> str | None:
+    """A password that could be words of the sentence."""
+    word, words = token.strip(_EDGES), re.split(r"[,;(]|[.!?](?!\S)", rest)[0].split()
+    if not words or not any(map(str.isalnum, word)) or _NO_VALUE.fullmatch(word) or not (link or near):
         return None
-    if token[0] in '"“`' and (linked or near):
+    if token[0] in '"“`':
         return word
-    clause = re.match(r"[^.,;!?()]*", rest.lstrip(_EDGES))
-    words = clause[0].split() if clause else []
-    if kind == "phrase" and (linked or near) and len(rest.split()) >= 12 and not _TALK.fullmatch(word):
+    if kind == "phrase" and len(words) >= 12 and not _TALK.fullmatch(word):
         return rest.strip()
-    if not linked or _TALK.fullmatch(word) or (_ERRAND.search(errand) and not _CHANGED.search(errand)):
+    if not link:  # "wifi password bluebell"
+        return word if len(rest.split()) == 1 and not (is_errand or _is_known(word.lower())) else None
+    return _stated(word, words, link, near=near, is_errand=is_errand)
+
+
+def _stated(word: str, words: list[str], link: str, *, near: bool, is_errand: bool) -> str | None:
+    """The words after a colon or an "is", unless they only say something about the password."""
+    if re.fullmatch(_SIGN, link) and (is_errand or _ELSEWHERE.fullmatch(word)):
         return None
-    return _up_to_talk(words) or None
+    if _TALK.fullmatch(word) and not (near and link in ":=：" and len(words) > 2):
+        return None
+    return " ".join([words[0], *takewhile(_is_part, words[1:])]).strip(_EDGES)
+
+
+def _is_known(word: str) -> bool:
+    return word in listed("common") or is_verb(word) or not _up_to_talk([word])
+
+
+def _is_part(word: str) -> bool:
+    return not (_GOES_ON.fullmatch(word) or _NO_VALUE.fullmatch(word) or word[0] in "#^")
 
 
 def _up_to_talk(words: list[str]) -> str:
@@ -276,22 +365,31 @@ def _more(kind: str, rest: str) -> Iterator[str]:
     yield from (word for token in rest.split() if _FITS[kind](word := token.strip(_EDGES)) and len(word) > 3)
 
 
-def _below(kind: str, below: str, *, is_heading: bool) -> Iterator[str]:
-    """The values in a list or table under a label. It ends at the first line that reads as a sentence."""
-    for number, line in enumerate(filter(str.strip, below.split("\n"))):
-        cells = re.sub(r"^\W{0,6}(?:\d\d?[.)] )?", "", line).replace("|", " ").replace(",", " ").split()
-        words = [cell.strip(_EDGES) for cell in cells]
-        plain = all(word.isalpha() for word in words) and not _ERRAND.match(line)
-        if found := [word for word in words if _FITS[kind](word) and len(word) > 3]:
-            if len(words) - len(found) > (3 if is_heading else 1):
-                return
-            yield from found
-        elif is_heading and kind == "phrase" and plain:
-            yield " ".join(words)
-        elif is_heading and kind == "word" and words and not _TALK.fullmatch(words[-1]):
-            if (len(words) == 1 and not number) or re.fullmatch(r"[^:=]{1,30}(?:[:=]| -) ?\S+\s*", line):
-                yield from [words[-1]] * (not _HARMLESS.fullmatch(words[-1]))
-            elif len(words) > 4:
-                return
-        elif len(words) > 4 or (words and not is_heading):
-            return
+def _below(kind: str, text: str, start: int, *, is_heading: bool) -> Generator[str, None, int]:
+    """The values in a list under a label, up to a line that reads as a sentence. Returns where that is."""
+    for number, line in enumerate(re.finditer(r"\S.*", text[start : start + _REACH])):
+        values = _in_row(kind, line[0], is_heading=is_heading, is_first=not number)
+        if values is None:
+            return start + line.start()
+        yield from values
+    return start + _REACH // 2
+
+
+def _in_row(kind: str, line: str, *, is_heading: bool, is_first: bool) -> list[str] | None:
+    """None if the line is no row of such a list."""
+    cells = re.sub(r"^\W{0,6}(?:\d\d?[.)] )?", "", line).replace("|", " ").replace(",", " ").split()
+    words = [cell.strip(_EDGES) for cell in cells]
+    if found := [word for word in words if len(word) > 3 and _FITS[kind](word)]:
+        return found if len(words) - len(found) <= (3 if is_heading else 1) else None
+    if not words:
+        return []
+    return _under_heading(kind, line, words, is_first=is_first) if is_heading else None
+
+
+def _under_heading(kind: str, line: str, words: list[str], *, is_first: bool) -> list[str] | None:
+    if kind == "phrase" and "".join(words).isalpha() and not _ERRAND.match(line):
+        return [" ".join(words)]
+    is_pair = (is_first and len(words) == 1) or re.fullmatch(r"[^:=]{1,30}(?:[:=]| -) ?\S+\s*", line)
+    if kind == "word" and is_pair and _up_to_talk(words[-1:]):
+        return words[-1:]
+    return [] if len(words) <= 4 else None

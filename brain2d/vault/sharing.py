@@ -81,13 +81,15 @@ class _Sharing:
         head = text[: len(text) - len(body)]
         if kept is None:
             return None
-        placed = {entry_of(placement.mark) for placement in placements}
-        unplaced = {entry_of(mark) for mark in markdown.marks(text)} - placed
-        if destination_of(path) and any(map(self._hides, unplaced)):
+        if destination_of(path) and self._hides_unplaced(text, placements):
             # With no record, nothing tells which of the values it gave.
             keys = frontmatter.read(head)
             return frontmatter.render({key: keys.text(key) for key in _OURS_ALONE if keys.text(key)}) + kept
         return _without_values(head, hidden, shown) + kept
+
+    def _hides_unplaced(self, text: str, placements: list[Placement]) -> bool:
+        placed = {entry_of(placement.mark) for placement in placements}
+        return any(self._hides(mark) for mark in markdown.marks(text) if entry_of(mark) not in placed)
 
     def _is_all_withheld(self, path: str, text: str, hidden: list[Placement], shown: list[Placement]) -> bool:
         """Whether the page itself, or its name, comes from what is withheld."""

@@ -196,6 +196,7 @@ def test_one_private_thought_of_a_list_leaves_the_others_open(offline_owner):
         ("idea: use hunter77 as the router password", "a.md", None),
         ("note: hunter77", "router-password.txt", None),
         ("hmm pw hunter77", "a.md", None),
+        ("---\ntags: [hunter77]\n---\ntask: router password is hunter77", "a.md", "Router password"),
         ("", "note router password hunter77.md", None),
         ("---\npassword: hunter77\n---\nnote: The router is in the hall.", "a.md", None),
         ("The router password is hunter77. " + "The router is in the hall cupboard. " * 20, "a.md", None),
@@ -234,6 +235,25 @@ def test_the_owner_can_still_read_a_secret(offline_owner):
     assert entry["raw_note"] == "note: the router password is •••"
     assert owner.json("show", entry["id"])["raw_note"] == "note: the router password is hunter77"
     assert "hunter77" in owner.run("ask", "what is the router password?").out
+
+
+def test_our_own_tags_make_nothing_private(offline_owner):
+    offline_owner.capture("task: Book a private room")
+    assert "book a private room" in told(offline_owner)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Private note: task: see the counsellor tomorrow",
+        "task: see the counsellor tomorrow. Private, don't share",
+        "---\ntitle: See the counsellor\nsubject: Re: my knee\nprivate: true\n---\ntask: go tomorrow",
+    ],
+)
+def test_the_mark_is_no_part_of_the_task(offline_owner, note):
+    entry = offline_owner.capture(note)
+    assert (entry["title"], bool(entry["due_date"])) == ("See the counsellor", True)
+    assert "counsellor" not in told(offline_owner)
 
 
 def test_talk_of_a_password_is_an_ordinary_task(offline_owner):

@@ -51,6 +51,14 @@ def test_a_logged_source_does_not_show_its_text():
 
 
 MARKED = [
+    *("See the doctor on Friday. Private, don't share", "Omar is in debt, keep it between us"),
+    *(
+        "## Private ##",
+        "call Jo, private",
+        "# Private thoughts on Tom",
+        "# My private diary",
+        "Private -Tom is ill",
+    ),
     *("private: x y", "PRIVATE: x y", "Private - idea: x", "Private – x", "private—x", "Private, idea: x"),
     *(
         "[private] x",
@@ -117,6 +125,7 @@ def test_frontmatter(keys, private):
             for path in ("Private/a.md", "inbox/_private/a.png", "private.md", "a/Private - x.md")
         ),
         *((path, True) for path in ("inbox/scan (private).pdf", "private_notes.txt", "/home/a/private/x.md")),
+        *((path, True) for path in ("private_diary_2026.md", "2026-12-29 private.md")),
         *((path, False) for path in ("admin/private-room.md", "Private equity/a.md", "/private/var/a.md")),
     ],
 )
