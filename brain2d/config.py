@@ -4,13 +4,14 @@ import difflib
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from brain2d.cron import Cron
+from brain2d import cron
 from brain2d.errors import UsageError
 from brain2d.text import decode
 
@@ -118,7 +119,7 @@ class Notifications(Section):
 def _cron_line(line: str) -> str:
     if line.strip().lower() in ("", "off"):
         return "off"
-    Cron.parse(line)
+    cron.after(line, datetime(2000, 1, 1))
     return line
 
 

@@ -4,15 +4,14 @@ import json
 import os
 import re
 import shlex
-import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-from brain2d.brain import Brain
+from brain2d.brain import Brain, slow
 from brain2d.config import Settings
 from brain2d.errors import Brain2dError
 from brain2d.vault import disk
@@ -119,18 +118,14 @@ def _set(settings: dict[str, Any], name: str, command: Sequence[str] | None) -> 
 
 def briefing(settings: Callable[[], Settings]) -> str:
     """Counts, and never a title. Nothing at all if they cannot be had at once."""
-    said: list[str] = []
 
-    def count() -> None:
-        with suppress(Exception):
-            brain = Brain.open(settings())
-            with closing(brain.cache):
-                said.append(_counts(brain))
+    def count() -> str:
+        brain = Brain.open(settings())
+        with closing(brain.cache):
+            return _counts(brain)
 
-    thread = threading.Thread(target=count, daemon=True)
-    thread.start()
-    thread.join(_PATIENCE)
-    return "".join(said)
+    said = slow.within(_PATIENCE, count)
+    return said.result() if said.done() and not said.exception() else ""
 
 
 def _counts(brain: Brain) -> str:

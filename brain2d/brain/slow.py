@@ -6,6 +6,7 @@ Planning asks for a result. If it is not there yet, planning stops, the job is r
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -85,6 +86,21 @@ class Lanes:
         while True:
             Work.run(*self._queues[lane].get())
             self._wake()
+
+
+def within(seconds: float, call: Callable[[], T]) -> Future[T]:
+    """Wait no longer than this for `call`. If it is not done, it goes on, but cannot hold up our exit."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    wait([future], seconds)
+    return future
 
 
 def back_off(attempts: int) -> float:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
 
+from brain2d import cron
 from brain2d.config import Settings
-from brain2d.cron import Cron
-from brain2d.vault import disk
+from brain2d.vault import disk, state
 
 # A run that seems to be further in the future than this was made by a clock that was simply wrong.
 _WRONG_CLOCK = timedelta(days=2)
@@ -33,13 +33,13 @@ _RUNS = TypeAdapter(dict[str, Run])
 
 
 class Timetable:
-    def __init__(self, settings: Settings, state: Path) -> None:
+    def __init__(self, settings: Settings, folder: Path) -> None:
         self._lines: dict[str, str] = settings.schedule.model_dump()
-        self._file = state / "schedule.json"
+        self._file = folder / "schedule.json"
         self._lock = threading.Lock()
         self._runs: dict[str, Run] = {}
-        with suppress(OSError, ValueError):
-            self._runs = _RUNS.validate_json(self._file.read_bytes())
+        with suppress(OSError):
+            self._runs = state.load(self._file, dict[str, Run])
 
     def passes(self, now: datetime) -> list[Pass]:
         runs = ((name, self._runs.get(name) or Run(since=now)) for name in self._lines)
@@ -58,7 +58,7 @@ class Timetable:
         """None if the pass is turned off."""
         run, line = self._runs.get(name), self._lines[name]
         since = run.since if run and run.since < now + _WRONG_CLOCK else now
-        return None if line == "off" else Cron.parse(line).after(since)
+        return None if line == "off" else cron.after(line, since)
 
     def begin(self, now: datetime) -> None:
         """From now on, a run that does not happen counts as missed."""

@@ -1,11 +1,11 @@
 """A call that may block for ever, such as reading an evicted cloud file."""
 
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass
 
+from brain2d.brain import slow
 from brain2d.inbox.drops import Drop
 from brain2d.inbox.scan import Stamp
 
@@ -21,15 +21,7 @@ class Errand:
 
 def start(call: Callable[[], Drop | None], stamp: Stamp, wake: Callable[[], None]) -> Errand:
     """Run `call` on a thread that cannot hold up our exit. Most are done on return; the rest call `wake`."""
-    future: Future[Drop | None] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    if not wait([future], _PATIENCE).done:
+    future = slow.within(_PATIENCE, call)
+    if not future.done():
         future.add_done_callback(lambda _: wake())
     return Errand(future, stamp, time.monotonic())

@@ -5,15 +5,14 @@ from datetime import datetime, timedelta
 import pytest
 from owner import until
 
-from brain2d import config
-from brain2d.cron import Cron
+from brain2d import config, cron
 from brain2d.health.timetable import Timetable
 
 
 def runs(line, start, count):
     found = [datetime.fromisoformat(start).astimezone()]
     for _ in range(count):
-        found.append(Cron.parse(line).after(found[-1]))
+        found.append(cron.after(line, found[-1]))
     return [f"{moment:%a %m-%d %H:%M}" for moment in found[1:]]
 
 
@@ -26,6 +25,7 @@ def runs(line, start, count):
         ("0 7 * * SAT-SUN", ["Sat 01-09 07:00", "Sun 01-10 07:00"]),
         ("0 7 12 * mon", ["Mon 01-11 07:00", "Tue 01-12 07:00"]),
         ("*/20 12,13 * * *", ["Fri 01-08 12:20", "Fri 01-08 12:40"]),
+        ("0 7 * January friday-sunday", ["Sat 01-09 07:00", "Sun 01-10 07:00"]),
         ("@daily", ["Sat 01-09 00:00", "Sun 01-10 00:00"]),
         ("0 0 29 feb *", ["Tue 02-29 00:00", "Sun 02-29 00:00"]),
     ],
@@ -42,7 +42,7 @@ def test_a_change_of_clock_doubles_and_skips_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "line", ["7am", "0 24 * * *", "0 7 * * 8", "0 7 30 2 *", "*/0 * * * *", "5-1 * * * *"]
+    "line", ["7am", "0 0 7 * * *", "0 24 * * *", "0 7 * * 8", "0 7 30 2 *", "*/0 * * * *", "5-1 * * * *"]
 )
 def test_a_bad_line_is_named(offline_owner, monkeypatch, line):
     monkeypatch.setenv("BRAIN2D_SCHEDULE__LINT", line)
