@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from brain2d.entry import State
 from brain2d.language.dates import find_due
+from brain2d.language.prefixes import PREFIXES
 from brain2d.markdown import boxes
 
 # Beyond these, a text is a document and not a list of thoughts.
@@ -21,7 +22,7 @@ LONGEST_UNMARKED = 400
 _BULLET = r"(?:[-*+–—] +|[-*+]$|[•◦▪‣・] *|-(?=[^\W\d])|\(?\d{1,3}[.)] +|\d{1,3}[、．）] *|\(?[a-z]\) +)"
 _MARKER = rf"{_BULLET}?(?:(?:{boxes.BRACKETS}|(?P<sign>[☑☒✅✓✔☐□])\ufe0f?) *)?"
 _STATES: dict[State, str] = {"done": "[x] ", "dropped": "[-] "}
-_PREFIX = r"(?:person|project|idea|admin|task|todo|note|ask|private) ?[:：]"
+_PREFIX = rf"(?:{'|'.join(PREFIXES)}|private) ?[:：]"
 _GENERIC = (
     r"(?:(?:my|some|a few|random|quick|misc|other|today's) )*"
     r"(?:to[ -]?do'?s?|tasks?|notes?|brain ?dump|thoughts|things(?: to (?:do|remember))?|stuff|reminders?"
@@ -136,14 +137,8 @@ def _items(text: str) -> list[_Item]:
         if items and (indent > margin + 1 or re.fullmatch(r"https?://\S+\s*", body)):
             items[-1].lines += [""] * gap + [line]
         elif (marker := re.match(_MARKER, body)) and body[marker.end() :].strip():
-            items.append(
-                _Item(
-                    [body[marker.end() :]],
-                    marker[0],
-                    boxes.meaning(marker["mark"] or marker["sign"] or ""),
-                    gap,
-                )
-            )
+            state = boxes.meaning(marker["mark"] or marker["sign"] or "")
+            items.append(_Item([body[marker.end() :]], marker[0], state, gap))
         gap = False
         if len(items) > MOST_ITEMS + 1:
             break
@@ -159,8 +154,7 @@ def _thoughts(items: list[_Item]) -> list[_Item]:
     if private[0] and not first.marked and not all(private):
         return []
     if first.marked:
-        items = _gathered(items, [item.marked or item.after_gap or not _is_lower(item) for item in items])
-        return items if all(item.marked for item in items) and _bullets_apart(items) else []
+        return _bullets(items)
     if _starts(_PREFIX, first):
         return _gathered(items, [not item.marked and _starts(_PREFIX, item) for item in items])
     if any(item.marked for item in items):
@@ -182,12 +176,16 @@ def _gathered(items: list[_Item], opens: list[bool]) -> list[_Item]:
     return gathered
 
 
-def _bullets_apart(items: list[_Item]) -> bool:
+def _bullets(items: list[_Item]) -> list[_Item]:
+    """The bullets with their wrapped lines, if they stand apart."""
+    items = _gathered(items, [item.marked or item.after_gap or not _is_lower(item) for item in items])
+    if not all(item.marked for item in items):
+        return []
     if all(_starts(_PREFIX, item) for item in items):
-        return True
+        return items
     if _one_piece(items):
-        return False
-    return 2 * sum(_is_note(item) or _is_sentence(item) for item in items) >= len(items)
+        return []
+    return items if 2 * sum(_is_note(item) or _is_sentence(item) for item in items) >= len(items) else []
 
 
 def _lines_apart(items: list[_Item]) -> bool:

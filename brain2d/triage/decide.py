@@ -107,8 +107,12 @@ class Triage:
             details = self._advised(details, proposal, text)
         details = _as_stated(details, note.stated, destination)
         name = one_line((order and order.name) or details.name or _nameless(text))
-        decision = Decision(choice, name, details, due)
+        return self._placed(Decision(choice, name, details, due), text, order)
 
+    def _placed(self, decision: Decision, text: str, order: Order | None) -> Decision:
+        """With its page, or with the question that holds it."""
+        choice, details, due = decision.choice, decision.details, decision.due
+        destination = choice.destination
         told = choice.decided_by in ("owner", "prefix")
         if not told and (choice.confidence < self._settings.thresholds.route or not text):
             return replace(decision, question=_which_destination(choice))

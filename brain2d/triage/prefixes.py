@@ -4,21 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from brain2d.entry import Destination, State
+from brain2d.language.prefixes import PREFIXES
 from brain2d.markdown import boxes
 from brain2d.triage.stated import Stated
 from brain2d.vault import privacy
 from brain2d.vault.secrets import Secrets
 
-_DESTINATIONS: dict[str, Destination] = {
-    **dict.fromkeys(("person", "people"), "people"),
-    **dict.fromkeys(("project", "projects"), "projects"),
-    **dict.fromkeys(("idea", "ideas"), "ideas"),
-    **dict.fromkeys(("admin", "task", "todo", "to-do", "to do"), "admin"),
-    **dict.fromkeys(("note", "library", "ask"), "library"),
-}
 _LEAD = r"(?:[-*+•#>] {0,3}){0,3}(?:\[ \] ?)?[ \t\u00a0]{0,8}\*{0,2}"
 _PREFIX = re.compile(
-    rf"{_LEAD}(?a:({'|'.join(_DESTINATIONS)})){privacy.BESIDE_PREFIX}?[ \u00a0]?[:：](?!//)\*{{0,2}}\s*", re.I
+    rf"{_LEAD}(?a:({'|'.join(PREFIXES)})){privacy.BESIDE_PREFIX}?[ \u00a0]?[:：](?!//)\*{{0,2}}\s*", re.I
 )
 _PRIVATE = re.compile(rf"{_LEAD}{privacy.OPENING}\s*", re.IGNORECASE | re.MULTILINE)
 
@@ -53,7 +47,7 @@ def parse(note: str, *, titled: bool = False) -> Prefixed:
         title, _, body = text.partition("\n")
         body, chosen = _strip(body)
         text = f"{title}\n{body}".strip()
-    return Prefixed(text, _DESTINATIONS.get(chosen), chosen == "ask", box.state if box else None)
+    return Prefixed(text, PREFIXES.get(chosen), chosen == "ask", box.state if box else None)
 
 
 def to_front(note: str) -> str:

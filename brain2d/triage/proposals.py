@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model, model_validator
@@ -13,7 +14,7 @@ from pydantic import BaseModel, BeforeValidator, Field, create_model, model_vali
 from brain2d.config import Thresholds
 from brain2d.entry import Destination
 from brain2d.language import names
-from brain2d.language.lexicon import fillers, has_cjk, is_verb, listed, opening, split, stem
+from brain2d.language.lexicon import Word, fillers, has_cjk, is_verb, listed, opening, split, stem
 from brain2d.language.phrases import capitalised, clip
 from brain2d.language.terms import fold, terms
 from brain2d.models.llm import Llm
@@ -242,23 +243,27 @@ def _person(given: str | None, note: str) -> str | None:
         return clip(ours)  # "Dana" would find the wrong page for "Dana Reyes"
     if has_cjk(name):
         return name if 1 < len(name) <= 8 and name in note and name != note.strip() else None
+    return _as_written(wanted, note) if len(wanted) <= 5 else None
+
+
+def _as_written(wanted: list[str], note: str) -> str | None:
     words = split(note)
-    for at in range(len(words) if len(wanted) <= 5 else 0):
+    for at in range(len(words)):
         run = words[at : at + len(wanted)]
-        if [word.key for word in run] == wanted and not any(word.gap.strip(" .") for word in run[1:]):
-            edges = (run[0], run[-1])
-            if all(_could_be_name(word.key, word.capital, word.opens) for word in edges):
-                return capitalised(one_line(note[run[0].start : run[-1].end]))
+        found = [word.key for word in run] == wanted and not any(word.gap.strip(" .") for word in run[1:])
+        if found and _could_be_name(run[0]) and _could_be_name(run[-1]):
+            return capitalised(one_line(note[run[0].start : run[-1].end]))
     return None
 
 
-def _could_be_name(key: str, capital: bool, opens: bool) -> bool:
+def _could_be_name(word: Word) -> bool:
+    key, capital = word.key, word.capital
     if key in listed("kin") or key in listed("names", "female", "male", "either", "family name"):
         return capital or key not in listed("names", "also a word")
     if key in listed("grammar") or key in listed("names", "place", "proper"):
         return False
     ordinary = key in listed("common") or is_verb(key)
-    return capital and not any(map(str.isdigit, key)) and not (ordinary and opens)
+    return capital and not any(map(str.isdigit, key)) and not (ordinary and word.opens)
 
 
 def _title(given: str | None, note: str, destination: Destination) -> str | None:
@@ -283,14 +288,17 @@ def _said(given: str | None, note: str) -> str | None:
     symbols = set(re.findall(r"[^\w\s.,;:'’…-]", phrase))
     if not (telling and known and symbols <= set(note)):
         return None
-    # "Don't cancel the lease" must not become "Cancel the lease".
+    return None if _drops_a_negation(telling, source) else phrase
+
+
+def _drops_a_negation(kept: Sequence[str], source: Sequence[Word]) -> bool:
+    """As "Cancel the lease" does of "Don't cancel the lease"."""
     denied = {
         stem(word.key)
-        for at, word in enumerate(source[1:])
-        if _NEGATION.fullmatch(source[at].key) and word.gap == " " and not word.key.startswith("forget")
+        for before, word in pairwise(source)
+        if _NEGATION.fullmatch(before.key) and word.gap == " " and not word.key.startswith("forget")
     }
-    affirms = not any(map(_NEGATION.fullmatch, telling))
-    return None if affirms and denied & set(map(stem, telling)) else phrase
+    return not any(map(_NEGATION.fullmatch, kept)) and not denied.isdisjoint(map(stem, kept))
 
 
 def _tags(given: Sequence[str]) -> tuple[str, ...]:

@@ -90,7 +90,6 @@ renew 25/12 | 12-25
 renew 12/25 | 12-25
 renew 25/04 | 2027-04-25
 renew 25.12.2026 | 12-25
-renew by 20260701 | 07-01
 rent is due on 25.12 | 12-25
 dentist on 25.6 at 3pm | 06-25 15:00
 renew 7/7 | 07-07
@@ -133,9 +132,7 @@ Tuesday two weeks from now | 06-23
 post parcels before Christmas | 12-25
 table on New Year's Eve | 12-31
 paint the shed by Easter | 2027-03-28
-lease ends August twenty-two | 08-22
 lease ends 3 March in 2028 | 2028-03-03
-lease ends March third twenty twenty-eight | 2028-03-03
 lease ends 2027/Aug/02 | 2027-08-02
 vet Monday 13th | 07-13
 reply by the end of tomorrow | 06-11

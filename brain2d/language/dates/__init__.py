@@ -100,26 +100,32 @@ def _with_time(text: str, chosen: Mention, day: date, dates: list[Mention], time
     start, end = context.span()
     spans = [] if context.possessive() else [(start, end)]
     clock = chosen.time
+    if not clock and (around := _time_of(text, context, dates, times)):
+        clock = clock_of(around, chosen.parts.half)
+        spans.append(around.span())
+    said = chosen.parts
+    weekday_only = said.weekday is not None and said.shift is None and not (said.day or said.first)
+    if weekday_only and day == said.today and clock and clock < f"{said.now:%H:%M}":
+        day += timedelta(weeks=1)
+    return Due(day, clock, _merged(spans))
+
+
+def _time_of(text: str, day: Context, dates: list[Mention], times: list[Mention]) -> Context | None:
+    """The nearest time in the date's sentence that is no nearer to another date."""
+    chosen, (start, end) = day.mention, day.span()
     for time in sorted(times, key=lambda time: _distance(time, chosen)):
-        if clock or _distance(time, chosen) > REACH:
+        if _distance(time, chosen) > REACH:
             break
         around = Context(text, time)
         first, last = around.span()
         between = text[min(end, last) : max(start, first)]
         # A part of the day may belong to both phrases, as in 明天下午三点.
         inside = any(time.start < other.end and other.start < time.end <= other.end for other in dates)
-        nearest = min(dates, key=lambda other: _distance(time, other))
-        if inside or re.search(SENTENCE_END, between) or _distance(time, nearest) < _distance(time, chosen):
-            continue
-        if time.kind is Kind.WEAK and between.strip(" ,"):
-            continue
-        clock = clock_of(around, chosen.parts.half)
-        spans.append((first, last))
-    said = chosen.parts
-    weekday_only = said.weekday is not None and said.shift is None and not (said.day or said.first)
-    if weekday_only and day == said.today and clock and clock < f"{said.now:%H:%M}":
-        day += timedelta(weeks=1)
-    return Due(day, clock, _merged(spans))
+        taken = inside or min(_distance(time, other) for other in dates) < _distance(time, chosen)
+        apart = between.strip(" ,") if time.kind is Kind.WEAK else re.search(SENTENCE_END, between)
+        if not taken and not apart:
+            return around
+    return None
 
 
 def _from_time_alone(text: str, times: list[Mention], now: datetime) -> Due | None:

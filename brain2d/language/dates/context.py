@@ -69,20 +69,13 @@ class Context:
 
     def weight(self, *, timed: bool = False, opens_range: bool = False) -> Weight:
         language, kind = self.language, self.mention.kind
-        deadline = self.led_by(language.deadline)
-        if self.led_by(language.veto) > max(0, deadline - 1) or self.followed_by(language.veto_after):
-            return Weight.NONE
-        if self.dotted and self.says(_SOFTWARE):
+        if self._vetoed():
             return Weight.NONE
         if self.possessive():
-            # "Before Friday's meeting" sets a date; "Friday's notes" only says which notes.
-            if deadline:
-                return Weight.DEADLINE
-            ahead = kind is Kind.AHEAD or not self.past()
-            return Weight.PLAIN if ahead and self.led_by(language.aim) else Weight.NONE
+            return self._weight_as_owner()
         if self.led_by(language.moved) or self.followed_by(language.moved_after):
             return Weight.MOVED
-        if deadline or self.followed_by(language.deadline_after):
+        if self.led_by(language.deadline) or self.followed_by(language.deadline_after):
             return Weight.DEADLINE
         if kind is Kind.PERIOD or (kind is Kind.WEAK and not (timed or self.cued())):
             return Weight.NONE
@@ -91,6 +84,22 @@ class Context:
         if self.past() or (self.led_by(language.source) and not opens_range):
             return Weight.NONE
         return Weight.PLAIN
+
+    def _vetoed(self) -> bool:
+        """A veto yields to a longer cue for a deadline."""
+        language = self.language
+        return bool(
+            self.led_by(language.veto) >= max(1, self.led_by(language.deadline))
+            or self.followed_by(language.veto_after)
+            or (self.dotted and self.says(_SOFTWARE))
+        )
+
+    def _weight_as_owner(self) -> Weight:
+        """The words "before Friday's meeting" set a date; "Friday's notes" only says which notes."""
+        if self.led_by(self.language.deadline):
+            return Weight.DEADLINE
+        ahead = self.mention.kind is Kind.AHEAD or not self.past()
+        return Weight.PLAIN if ahead and self.led_by(self.language.aim) else Weight.NONE
 
     def owed(self) -> bool:
         """Whether a date that has passed is the deadline of something undone."""

@@ -27,7 +27,7 @@ _WORDS = {
     "near": numbered(
         "today 2day tdy later_today,"
         "tomorrow tomorow tommorow tommorrow tmrw tmr tmw tmrow tmoz tomoz 2moro 2morrow 2mrw,"
-        "day_after_tomorrow day_after_tmrw day_after_tmr overmorrow"
+        "day_after_tomorrow day_after_tmrw day_after_tmr"
     ),
     "today": numbered("this_morning, this_afternoon this_arvo, tonight tonite 2nite 2night this_evening"),
     "weekday": _DAYS,
@@ -38,7 +38,7 @@ _WORDS = {
         "september sept sep, october oct, november nov, december dec",
         1,
     ),
-    "shift": numbered("this the_current, next nxt the_next"),
+    "shift": numbered("this, next nxt the_next"),
     "count": _NUMBERS | {"a": 1, "an": 1, "a couple of": 2, "a couple": 2, "sixty": 60, "ninety": 90},
     "unit": numbered(
         "day days, week weeks wk wks, month months mo mos mth mths, year years yr yrs, fortnight,"
@@ -47,13 +47,6 @@ _WORDS = {
     "letter": numbered("d, w"),
     "period": numbered(", week wk, month"),
     "eo": numbered("eod cob eob close_of_business close_of_play, eow, eom, eoy, , eoq"),
-    "cardinal": _NUMBERS,
-    "year": {
-        f"{start} {word}": 2000 + n
-        for word, n in _NUMBERS.items()
-        for start in ("twenty", "two thousand and")
-        if n >= 20
-    },
     "sign": {"before": -1, "prior to": -1, "after": 1, "from": 1},
     "feast": {"christmas eve": 1224, "christmas day": 1225, "boxing day": 1226}
     | {f"new year{s} {word}": day for s in ("", "s", "'s") for word, day in (("eve", 1231), ("day", 101))},
@@ -101,8 +94,7 @@ _RULES = (
     Rule(r"<weekday>PART", reckon.weekday),
     Rule(r"<weekday:short> <half>|(?:(?=mon)|(?=sat[.!]? ?(?:\n|$)))<weekday:short>STOP", reckon.weekday),
     Rule(r"<weekday:short>STOP", reckon.weekday, Kind.WEAK),
-    Rule(r"(?=this)<shift> <weekday:anyday>PART", reckon.weekday),
-    Rule(r"(?=next|nxt)<shift> <weekday:anyday>PART", reckon.weekday),
+    Rule(r"(?=this|next|nxt)<shift> <weekday:anyday>PART", reckon.weekday),
     Rule(r"(?:this |the )?(?:up)?coming <weekday:anyday>PART", reckon.coming_weekday, Kind.AHEAD),
     Rule(r"<weekday:anyday>PART,? (?:of )?<shift> (?:week|wk)", reckon.day_of_week),
     Rule(r"<shift> (?:week|wk),? (?:on )?<weekday:anyday>PART", reckon.day_of_week),
@@ -127,7 +119,6 @@ _RULES = (
     Rule(r"easter(?: <year>)?STOP", reckon.easter, Kind.PERIOD),
     Rule(r"easter sunday(?: <year>)?", reckon.easter),
     Rule(r"(?:the )?end of <near>", reckon.near),
-    Rule(r"<month> <day:cardinal>STOP", reckon.calendar_day),
     Rule(r"(?:(?:over|at|on|during) the|<shift>) (?:weekend|wknd)", reckon.weekend),
     Rule(r"the weekend", reckon.weekend, Kind.WEAK),
     Rule(r"(?:the )?end of (?:the |<shift> )?weekend", reckon.end_of_weekend),
@@ -143,7 +134,7 @@ _RULES = (
     Rule(rf"{numeric.ALONE}<day>-<month>-<year:yy>", reckon.calendar_day),
     Rule(r"<year>[\s/-]<month>[\s/-]DAY", reckon.calendar_day),
     Rule(
-        r"<month>(?:\.? ?|[/-]|, (?=[0-9]+[snrt]))(?:DAYRANGE|(?:the )?NTH)(?![:.,][0-9]{2}»|%| ?[ap]m»)YEAR",
+        r"<month>(?:\.? ?|[/-])(?:DAYRANGE|(?:the )?NTH)(?![:.,][0-9]{2}»|%| ?[ap]m»)YEAR",
         reckon.calendar_day,
     ),
     Rule(
@@ -161,8 +152,7 @@ _RULES = (
     ),
     Rule(
         r"yesterday|(?:last|(?:this )?past|previous|following|that) (?:<weekday:anyday>|<unit>|weekend|night)"
-        r"|(?:last|previous) week(?:,| -)? (?:on )?<weekday>|NTH week of <month>\.?"
-        r"(?: on <weekday>)?|easter <weekday>"
+        r"|(?:last|previous) week,? (?:on )?<weekday>|NTH week of <month>|easter <weekday>"
         r"|<weekday>,? (?:(?:of )?(?:last|the following) week|(?:after|before) (?:next|last))"
         r"|<month> DAY,? last year|DAY <month> last year|mon(?:day)? ?(?:-|through) ?<weekday:anyday>"
         r"|at the end of the day(?=,| (?:it|we|i|you|they)»)",

@@ -18,7 +18,6 @@ DATES = (
     Rule(
         rf"{ALONE}(?=[0-9]{{2}}.[0-9]{{2}})<first>[.-]<second>[.-]<year:yy>{ENDS}", reckon.numeric, Kind.WEAK
     ),
-    Rule(rf"{ALONE}(?=20[0-9]{{6}}(?![0-9]))<year><month:number><day>{ENDS}", reckon.calendar_day, Kind.WEAK),
     # After "at" or "by", 5.12 is as likely a time, and after "for" a price.
     Rule(rf"(?:(?<=\bon\s)|(?<=\bdue\s))<first>\.<second>{ENDS}(?=$|\s?[^\s\w]|\n| at )", reckon.numeric),
     Rule(rf"{ALONE}(?!24/7|{FRACTION})<first>/<second>{ENDS}", reckon.numeric),
