@@ -1,15 +1,34 @@
+import functools
 import os
+import shutil
 import time
+from contextlib import closing
 from pathlib import Path
 from unittest import mock
 
 import needs
 import pytest
+import typer
 from owner import Owner
+from shared import LlmWorkers
 
 from brain2d.models import embedder
+from brain2d.models.llm import client
 
 MODELS = Path(__file__).parents[1] / ".venv" / "cache"
+MEMORY = "/dev/shm"
+
+
+def pytest_configure():
+    # A sync costs nothing in memory. Containers often have too little there, or forbid running from it.
+    if (
+        os.access(MEMORY, os.W_OK)
+        and shutil.disk_usage(MEMORY).free > 2**31
+        and not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC
+    ):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child compiles brain2d anew
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `main` does, but before a test imports numpy
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +62,20 @@ def one_embedder():
         return loaded[model]
 
     with mock.patch.object(embedder, "load", load_once):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_command_tree():
+    """Building it is half the time of a small command."""
+    with mock.patch.object(typer.main, "get_command", functools.cache(typer.main.get_command)):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_llm_workers():
+    """Calls made in this process share litellm's processes. A daemon starts its own."""
+    with closing(LlmWorkers()) as workers, mock.patch.object(client, "Child", workers.child):
         yield
 
 

@@ -1,7 +1,6 @@
 """Exactly once: whichever disk step is the last, a restart ends where an undisturbed run does."""
 
 import errno
-import functools
 import itertools
 import os
 import re
@@ -9,7 +8,6 @@ import shutil
 import signal
 
 import pytest
-import typer
 from faults import before_each_step, failing
 
 from brain2d.inbox import timing
@@ -93,7 +91,6 @@ def owner(offline_owner, monkeypatch, home):
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "no-models"))
     monkeypatch.setattr(timing, "SETTLE", 0.0)
     monkeypatch.setattr(links, "read_link", lambda *_: Reading("article", "Pools", "Limpets clamp down."))
-    monkeypatch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
     with before_each_step(lambda *_: None):
         yield offline_owner
 
@@ -153,6 +150,7 @@ def disk_full(owner, command, at):
     return result.code != 0 or next(steps) > at
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("fault", [killed, io_error, disk_full])
 @pytest.mark.parametrize(
