@@ -1,29 +1,21 @@
 """The wiki without an LLM: topics that several sources share, and those sources' own sentences."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
-from datetime import date
-from typing import NamedTuple
 
 from brain2d.language import extracts
 from brain2d.language.lexicon import has_cjk, is_verb
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.catalog.cache import Cache
-from brain2d.wiki import mentions, names, pages
+from brain2d.wiki import mentions, names, pages, tables
 from brain2d.wiki.changes import Change, Cited, Statement
 from brain2d.wiki.mentions import ABOUT, DEVOTED, Mention
-from brain2d.wiki.shelf import Shelf, Topic
+from brain2d.wiki.shelf import Shelf
+from brain2d.wiki.tables import Topic, Witness
 
 _WITNESSES = 12  # the most sources that are consulted about one topic
 _PAGES_A_SOURCE = 4
 _FULL = 40  # statements, after which a passing mention is not added
-
-
-class Witness(NamedTuple):
-    source: Cited
-    mention: Mention
 
 
 class Extractor:
@@ -32,17 +24,9 @@ class Extractor:
         self._catalog = catalog
         self._shelf = shelf
 
-    def remember(self, source: Cited, found: dict[str, Mention]) -> None:
-        with self._cache.transaction():
-            self._cache.run("DELETE FROM wiki_mentions WHERE source = ?", source.id)
-            self._cache.put("wiki_sources", source.id, json.dumps(asdict(source), default=str))
-            for key, mention in found.items():
-                self._cache.put("wiki_mentions", key, source.id, mention.weight, json.dumps(asdict(mention)))
-
     def changes(self, source: Cited) -> Iterator[Change]:
         """For a source that has been remembered. Each is to be applied before the next is asked for."""
-        rows = self._cache.run("SELECT key, json FROM wiki_mentions WHERE source = ?", source.id).fetchall()
-        own = {key: Mention(**json.loads(stored)) for key, stored in rows}
+        own = tables.mentions_by(self._cache, source.id)
         # A page that the owner deleted is not to come back under a shorter or longer name.
         unwanted = {word for key in own if self._shelf.was_deleted(own[key].name) for word in key.split()}
         witnesses = {key: self._witnesses(key) for key in own if _counts(key, own[key])}
@@ -67,16 +51,7 @@ class Extractor:
                 yield Change(_name(found), None, self._statements(found))
 
     def _witnesses(self, key: str) -> list[Witness]:
-        rows = self._cache.run(
-            "SELECT s.json, m.json FROM wiki_mentions AS m JOIN wiki_sources AS s ON s.id = m.source"
-            " WHERE key = ? ORDER BY weight DESC LIMIT ?",
-            *(key, _WITNESSES),
-        )
-        found = []
-        for source, mention in rows:
-            cited = json.loads(source)
-            cited["day"] = date.fromisoformat(cited["day"])
-            found.append(Witness(Cited(**cited), Mention(**json.loads(mention))))
+        found = tables.witnesses(self._cache, key, _WITNESSES)
         return [witness for witness in found if _counts(key, witness.mention)]
 
     def _belongs(self, witness: Witness, topic: Topic) -> bool:
@@ -137,25 +112,31 @@ def _earns_a_page(key: str, witnesses: list[Witness]) -> bool:
     homes = Counter(source.home for source, _ in distinct)
     if len(homes) < 2 or max(homes.values()) > 0.7 * len(distinct):
         return False
-    said = [mention for _, mention in distinct]
+    return _is_borne_out(key, [mention for _, mention in distinct], len(homes))
+
+
+def _is_borne_out(key: str, said: list[Mention], homes: int) -> bool:
+    """The more ordinary a phrase is, the more it takes to show that these are about one thing."""
     if sum(mention.noun for mention in said) < max(2, len(said) / 2):
         return False
-    # Sources on one subject have more in common than its name.
-    contexts = [
-        mentions.telling_words(" ".join(mention.sentences)) - extracts.topics(key) for mention in said
-    ]
-    counts = Counter(word for context in contexts for word in context)
-    akin = sum(any(counts[word] > 1 for word in context) for context in contexts) / len(said)
+    akin = _akin(key, said)
     about = sum(mention.weight >= ABOUT for mention in said)
-    evidence = (len(homes) + about + akin) / 2
+    evidence = (homes + about + akin) / 2
     # Without spaces between words, a shared phrase is more often chance.
-    if len(homes) == 2 and (has_cjk(key) or not (about or " " in key)):
+    if homes == 2 and (has_cjk(key) or not (about or " " in key)):
         return False
     if sum(mention.proper for mention in said) >= len(said) / 2 or (" " in key and mentions.is_specific(key)):
         return evidence >= 1.5
     if mentions.is_specific(key) or mentions.is_subject(key):
         return evidence >= 2 and about + akin >= 1
     return evidence >= 2 and about >= max(1, len(said) / 3)
+
+
+def _akin(key: str, said: list[Mention]) -> float:
+    """The share that have more in common with another than the name, as sources on one subject do."""
+    contexts = [mentions.telling_words(" ".join(each.sentences)) - extracts.topics(key) for each in said]
+    counts = Counter(word for context in contexts for word in context)
+    return sum(any(counts[word] > 1 for word in context) for context in contexts) / len(said)
 
 
 def _name(witnesses: list[Witness]) -> str:

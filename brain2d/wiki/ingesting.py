@@ -18,8 +18,8 @@ from brain2d.triage import finder
 from brain2d.vault import disk, journal, ledger, locks, sharing
 from brain2d.vault.catalog.indexer import Progress
 from brain2d.vault.layout import PROCESSED
-from brain2d.wiki import history, mentions, method, proposing, renewal, withdrawing
-from brain2d.wiki.changes import Change, Cited
+from brain2d.wiki import history, mentions, method, proposing, renewal, tables, withdrawing
+from brain2d.wiki.changes import Change
 from brain2d.wiki.extractive import Extractor
 from brain2d.wiki.history import Event
 from brain2d.wiki.sources import Material, Sources, note_id
@@ -56,31 +56,14 @@ class _Work:
 def _survey(brain: Brain, sources: Sources) -> _Work:
     sources.review()
     read = history.ids(brain.vault, "read")
-    raw = brain.vault.raw.name
-    rows = brain.cache.run(
-        "SELECT r.id, r.path, e.id, c.open FROM records AS r JOIN entries AS e ON e.record = r.id"
-        " LEFT JOIN wiki_checks AS c ON c.id = e.id WHERE NOT r.copy AND r.path > ? AND r.path < ?"
-        " AND e.status = 'filed' AND r.id NOT IN"
-        " (SELECT record FROM entries WHERE status IN ('unprocessed', 'needs_review', 'failed'))"
-        " ORDER BY r.captured, e.arrived",
-        *(f"{raw}/", f"{raw}0"),
-    )
     records: dict[str, list[str]] = {}
-    for record, path, entry, is_open in rows.fetchall():
+    for record, path, entry, is_open in tables.filed(brain.cache, brain.vault.raw.name):
         due = [entry] if is_open and entry not in read else []
         if due or f"/{PROCESSED}/" not in path:
             records.setdefault(record, []).extend(due)
     # A pass that was cut short may have used a source that it had not yet noted as read.
-    closed = brain.cache.run(
-        "SELECT id, id IN (SELECT id FROM wiki_sources) OR"
-        " EXISTS (SELECT 1 FROM wiki_lines WHERE source = id AND NOT edited) FROM"
-        " (SELECT id FROM wiki_checks WHERE NOT open UNION SELECT id FROM entries WHERE status = 'withdrawn')"
-    ).fetchall()
-    moved = brain.cache.run(
-        "SELECT DISTINCT path, source, c.target FROM wiki_lines AS l JOIN wiki_checks AS c ON c.id = source"
-        " WHERE kind = 'statement' AND NOT edited AND c.target != l.target AND l.target NOT LIKE '/%'"
-    )
-    return _Work(records, [source for source, used in closed if used or source in read], moved.fetchall())
+    closed = [source for source, used in tables.closed(brain.cache) if used or source in read]
+    return _Work(records, closed, tables.moved(brain.cache))
 
 
 def waiting(brain: Brain) -> int:
@@ -103,11 +86,9 @@ def estimate(brain: Brain, path: Path) -> Estimate:
         found.skipped += material is None
         if material and _is_new(material, read):
             calls, tokens = proposing.estimate(material, text, llm.context_tokens) if llm.model else (0, 0)
-            found.notes, found.calls, found.tokens = (
-                found.notes + 1,
-                found.calls + calls,
-                found.tokens + tokens,
-            )
+            found.notes += 1
+            found.calls += calls
+            found.tokens += tokens
     days = (brain.now().date() - timedelta(days=back) for back in range(30))
     priced = [c for day in days for c in ledger.calls(brain.vault, day) if c.model == llm.model and c.cost]
     if used := sum(call.tokens for call in priced):
@@ -215,15 +196,14 @@ class _Pass:
             self._progress(done, len(new))
 
     def _entry(self, entry_id: str) -> Material | None:
-        record = self._brain.cache.value("SELECT record FROM entries WHERE id = ?", entry_id)
-        entry = self._sources.entry(entry_id, record)
+        entry = self._sources.entry(entry_id)
         return self._sources.of_entry(entry) if entry else None
 
     def _remember(self, entries: list[str], paths: Collection[str] = ()) -> None:
         """Note what these speak of, and what earlier sources did if the cache has lost that."""
         if not entries and not paths:
             return
-        known = set(self._brain.cache.column("SELECT id FROM wiki_sources"))
+        known = tables.source_ids(self._brain.cache)
         earlier, own = history.ids(self._brain.vault, "read") - known, history.notes_read(self._brain.vault)
         entries = [entry for entry in entries if entry not in known] + sorted(earlier - own.keys())
         paths = [*paths, *(event.path for event in own.values() if event.id in earlier)]
@@ -236,20 +216,14 @@ class _Pass:
     def _remember_one(self, material: Material) -> None:
         found = mentions.of(material.text, material.title)
         with self._brain.vault.lock():
-            if self._stands(material.cited):
-                self._extractor.remember(material.cited, found)
-
-    def _stands(self, source: Cited) -> bool:
-        """False once a source has been undone or corrected, as it may be while a pass is at work."""
-        query = "SELECT open AND instr(?, ifnull(target, '[')) FROM wiki_checks WHERE id = ?"
-        found = self._brain.cache.value(query, source.citation, source.id)
-        return found != 0 if source.id.startswith("note-") else bool(found)
+            if tables.stands(self._brain.cache, material.cited):
+                tables.put_source(self._brain.cache, material.cited, found)
 
     def _take(self, material: Material, path: str = "") -> None:
         brain, source = self._brain, material.cited
         touched = {cited for change in self._changes(material) for cited in self._apply(change)}
         with brain.vault.lock():
-            if self._stands(source):
+            if tables.stands(brain.cache, source):
                 for cited in sorted({source.id, *touched}):
                     self._relate(cited)
                 detail = material.digest if path else ""
@@ -270,7 +244,9 @@ class _Pass:
         """Returns the sources that it cites."""
         brain, report = self._brain, self._report
         with brain.vault.lock():
-            change.statements = [each for each in change.statements if self._stands(each.source)]
+            change.statements = [
+                each for each in change.statements if tables.stands(brain.cache, each.source)
+            ]
             change.links = [link for link in change.links if self._sources.is_open(link[0])]
             path, added = self._shelf.apply(change, brain.now())
             for statement in change.statements if added else ():

@@ -113,11 +113,8 @@ def of(text: str, title: str = "") -> dict[str, Mention]:
     ranked, absorbed = _ranked(tallies, headline, 2 + length // 1500)
     found: dict[str, Mention] = {}
     for rank, key in enumerate(ranked):
-        tally, titled = tallies[key], f" {key} " in headline
-        count = len(tally.sentences)
-        weight = ABOUT if (titled and count > 1) or (rank < 2 and count > 2) else PASSING
-        if rank == 0 and length >= _SUBSTANTIAL and count >= (3 if titled else max(5, len(sentences) / 4)):
-            weight = DEVOTED
+        tally = tallies[key]
+        weight = _weight(rank, len(tally.sentences), f" {key} " in headline, len(sentences), length)
         numbers = tally.early if weight == PASSING else tally.sentences
         # Alone on a page, a sentence can lean on none before it.
         told, points = extracts.from_prose(
@@ -129,6 +126,13 @@ def of(text: str, title: str = "") -> dict[str, Mention]:
         if longer in found and found[longer].weight > PASSING:
             found[key] = Mention(_name(tallies[key]), PASSING, False, False, found[longer].sentences[:1])
     return found
+
+
+def _weight(rank: int, count: int, titled: bool, sentences: int, length: int) -> int:
+    """Of a topic that is in `count` of a text's `sentences`, which have `length` words in all."""
+    if rank == 0 and length >= _SUBSTANTIAL and count >= (3 if titled else max(5, sentences / 4)):
+        return DEVOTED
+    return ABOUT if (titled and count > 1) or (rank < 2 and count > 2) else PASSING
 
 
 def _stands_alone(sentence: str) -> bool:
@@ -218,10 +222,6 @@ def _phrases(sentence: str, code: str) -> Iterator[_Phrase]:
         )
     words = lexicon.split(sentence)
     for start, end in _runs(words, code):
-        before = key_before(words, start)
-        introduced = before in listed("grammar", "article") or before in _LEADS or words[start - 1].possessive
-        introduced |= lexicon.is_verb(before) and not lexicon.is_verb(words[end - 1].key)  # an object
-        leads = start == 0 or (start == 1 and before in listed("grammar", "article"))
         for first in range(start, end):
             for last in range(first + 1, min(first + 3, end) + 1):
                 phrase = words[first:last]
@@ -229,14 +229,7 @@ def _phrases(sentence: str, code: str) -> Iterator[_Phrase]:
                 if not _may_name(phrase, capital):
                     continue
                 telling = not phrase[0].opens or len(phrase) > 1 or not phrase[0].text[1:].islower()
-                head = phrase[-1].key
-                # A plural seldom describes the word after it.
-                ends = last == end or (first == start and names.singular(head) != head)
-                linked = key_after(words, last - 1) in _LINKS
-                heads = ends and (introduced or linked)
-                # In "solar panels" the first word only describes, and in "sourdough recipes" it is a thing.
-                opens = first == start and (ends or not _DESCRIBES.search(head))
-                subject = leads and (opens or (last == end and (linked or start == 1)))
+                heads, subject = _role(words, start, end, first, last)
                 yield _Phrase(
                     sentence[phrase[0].start : phrase[-1].end],
                     noun=heads or (capital and telling) or subject,
@@ -244,6 +237,21 @@ def _phrases(sentence: str, code: str) -> Iterator[_Phrase]:
                     leads=subject,
                     early=first < _EARLY or len(words) <= 2 * _EARLY,
                 )
+
+
+def _role(words: Sequence[Word], start: int, end: int, first: int, last: int) -> tuple[bool, bool]:
+    """Whether `first:last` heads the run `start:end`, and whether it is the sentence's subject."""
+    before, head = key_before(words, start), words[last - 1].key
+    article = before in listed("grammar", "article")
+    introduced = article or before in _LEADS or words[start - 1].possessive
+    introduced |= lexicon.is_verb(before) and not lexicon.is_verb(words[end - 1].key)  # an object
+    leads = start == 0 or (start == 1 and article)
+    # A plural seldom describes the word after it.
+    ends = last == end or (first == start and names.singular(head) != head)
+    linked = key_after(words, last - 1) in _LINKS
+    # In "solar panels" the first word only describes, and in "sourdough recipes" it is a thing.
+    opens = first == start and (ends or not _DESCRIBES.search(head))
+    return ends and (introduced or linked), leads and (opens or (last == end and (linked or start == 1)))
 
 
 def _may_name(phrase: Sequence[Word], capital: bool) -> bool:
@@ -271,7 +279,6 @@ def _runs(words: Sequence[Word], code: str) -> Iterator[tuple[int, int]]:
 
 def _is_nominal(words: Sequence[Word], at: int, code: str) -> bool:
     word, key = words[at], words[at].key
-    before, after = key_before(words, at), key_after(words, at)
     if key in _empty(code) or key[0].isdigit() or "'" in key or len(key) < 2 or lexicon.has_cjk(key):
         return False
     if names.singular(key) in listed("grammar", "time") or re.fullmatch(r"[qhv]\d", key):
@@ -283,10 +290,16 @@ def _is_nominal(words: Sequence[Word], at: int, code: str) -> bool:
         return word.capital
     if code != "en" or (word.capital and not word.opens):
         return True
+    return _is_english_nominal(word, key_before(words, at), key_after(words, at))
+
+
+def _is_english_nominal(word: Word, before: str, after: str) -> bool:
+    """Whether its neighbours show it to be neither a verb nor an adverb."""
+    key = word.key
     if before in listed("grammar", "article"):
         return True
     if key.endswith("ed") and not lexicon.is_verb(key) and (word.opens or lexicon.is_verb(before)):
-        return bool(after) and after not in _empty(code)  # "spaced repetition"
+        return bool(after) and after not in _empty("en")  # "spaced repetition"
     if lexicon.is_past(key) or (key.endswith("ly") and _QUALITY.fullmatch(key)):
         return False
     if before in listed("grammar", "before a verb") and (before != "to" or lexicon.is_verb(key)):

@@ -5,16 +5,16 @@ Callers of what writes hold the vault's lock.
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from brain2d import markdown
 from brain2d.language.terms import terms
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, naming
 from brain2d.text import decode, one_line, printable
 from brain2d.vault import disk, privacy, slugs, spelling
 from brain2d.vault.catalog.cache import Cache
@@ -24,15 +24,9 @@ from brain2d.vault.starter import INDEX_HEAD
 from brain2d.wiki import history, names, pages, tables
 from brain2d.wiki.changes import Change, Statement
 from brain2d.wiki.history import Event
+from brain2d.wiki.tables import Topic
 
 _MOST_LINKS = 12
-
-
-class Topic(NamedTuple):
-    path: str
-    name: str
-    statements: int
-    open: bool  # neither private nor flagged
 
 
 class Shelf:
@@ -43,7 +37,7 @@ class Shelf:
         tables.prepare(cache)
 
     def refresh(self) -> None:
-        known = dict(self._cache.run("SELECT path, stamp FROM wiki_pages"))
+        known = tables.page_stamps(self._cache)
         changed = []
         for file in self._files():
             path = self._vault.relative(file)
@@ -65,8 +59,7 @@ class Shelf:
                     yield Path(folder, name)
 
     def _look_at(self, path: str) -> None:
-        for table in ("wiki_pages", "wiki_names", "wiki_words", "wiki_lines"):
-            self._cache.run(f"DELETE FROM {table} WHERE path = ?", path)
+        tables.drop_page(self._cache, path)
         file = self._vault.root / path
         try:
             seen = stamp(file.lstat())
@@ -75,43 +68,28 @@ class Shelf:
             text = decode(file.read_bytes())
         except OSError:
             return
-        keys, lines = frontmatter.read(text), pages.lines(text)
-        heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
-        name = frontmatter.text_of(keys.get("name") or keys.get("title"))
-        name = one_line(name or (markdown.plain(heading[1]) if heading else file.stem), 100)
-        is_open = not privacy.file_is_private(path, text)
-        count = sum(line.kind == "statement" for line in lines)
+        keys, body, lines = frontmatter.read(text), frontmatter.split(text)[1], pages.lines(text)
         # A conflict copy loses what is withdrawn, and is otherwise no page.
-        copy = slugs.is_conflict_copy(file.name)
-        self._cache.put("wiki_pages", path, seen, None if copy else name, _gist(text, lines), count, is_open)
-        spellings = [] if copy else [name, file.stem, *frontmatter.list_of(keys.get("aliases"))]
-        ids = [*map(names.page_id, spellings), *[frontmatter.text_of(keys.get("id"))] * (not copy)]
-        words = {word for spelt in spellings for word in names.key(spelt).split()}
-        self._cache.run_many("INSERT OR IGNORE INTO wiki_names VALUES (?, ?)", [(id_, path) for id_ in ids])
-        self._cache.run_many("INSERT INTO wiki_words VALUES (?, ?)", [(word, path) for word in words])
-        self._cache.run_many(
-            "INSERT INTO wiki_lines VALUES (?, ?, ?, ?, ?, ?)",
-            [(path, line.mark, line.source, line.kind, line.target, line.edited) for line in lines],
-        )
+        name = "" if slugs.is_conflict_copy(file.name) else one_line(naming.name(keys, body, file.stem), 100)
+        count = sum(line.kind == "statement" for line in lines)
+        topic = Topic(path, name, count, not privacy.file_is_private(path, text), _gist(body, lines))
+        tables.put_page(self._cache, topic, seen, lines)
+        if name:
+            spellings = [name, file.stem, *naming.aliases(keys)]
+            words = (word for spelt in spellings for word in names.key(spelt).split())
+            tables.put_names(self._cache, path, [*map(names.page_id, spellings), keys.text("id")], words)
 
     # Finding
 
     def named(self, name: str) -> Topic | None:
         """The page that has this name or alias, or had it when it was made."""
-        found = self._topics("SELECT path FROM wiki_names WHERE key = ?", names.page_id(name))
-        return found[0] if found else None
+        return next(iter(tables.topics_with_id(self._cache, names.page_id(name))), None)
 
     def with_word(self, word: str) -> list[Topic]:
-        return self._topics("SELECT path FROM wiki_words WHERE word = ? LIMIT 20", word)
+        return tables.topics_with_word(self._cache, word)
 
     def citing(self, source: str) -> list[Topic]:
-        return self._topics("SELECT path FROM wiki_lines WHERE source = ? AND kind = 'statement'", source)
-
-    def _topics(self, paths: str, *values: object) -> list[Topic]:
-        query = (
-            f"SELECT path, name, statements, open FROM wiki_pages WHERE path IN ({paths}) AND name NOTNULL"
-        )
-        return [Topic(*row) for row in self._cache.run(f"{query} ORDER BY length(path), path", *values)]
+        return tables.topics_citing(self._cache, source)
 
     def text(self, path: str) -> str:
         return decode(disk.read(self._vault.root / path) or b"")
@@ -126,11 +104,8 @@ class Shelf:
 
     def stated_since(self, moment: datetime) -> list[tuple[str, str, int]]:
         new = {e.detail for e in history.events(self._vault, "stated") if history.moment(e) >= moment}
-        counts: dict[tuple[str, str], int] = {}
-        query = "SELECT path, name, mark FROM wiki_lines JOIN wiki_pages USING (path) WHERE name NOTNULL"
-        for path, name, mark in self._cache.run(query) if new else ():
-            if mark in new:
-                counts[path, name] = counts.get((path, name), 0) + 1
+        marks = tables.marks(self._cache) if new else ()
+        counts = Counter((path, name) for path, name, mark in marks if mark in new)
         return sorted(((*page, count) for page, count in counts.items()), key=lambda row: (-row[2], row[0]))
 
     # Changing
@@ -179,8 +154,7 @@ class Shelf:
 
     def take_off(self, sources: Collection[str], *, edited_too: bool = False) -> list[str]:
         """Take sources' lines off every page. Returns the pages that keep one, as the owner edited it."""
-        query = "SELECT DISTINCT path FROM wiki_lines WHERE source = ?"
-        paths = sorted({path for source in sources for path in self._cache.column(query, source)})
+        paths = tables.pages_with(self._cache, sources)
         going = [
             (path, line) for path in paths for line in pages.lines(self.text(path)) if line.source in sources
         ]
@@ -190,12 +164,11 @@ class Shelf:
             if line.kind == "link" and not line.edited:
                 self._hand_on(path, f"{line.target}.md", line.text)
         self.unlink_missing()
-        return sorted({path for source in sources for path in self._cache.column(query, source)})
+        return tables.pages_with(self._cache, sources)
 
     def _hand_on(self, path: str, target: str, name: str) -> None:
         """A link stands once, under the first source to call for it. Another may call for it still."""
-        query = "SELECT source FROM wiki_lines WHERE path = ? AND kind = 'statement'"
-        there, wanted = set(self._cache.column(query, target)), f" {' '.join(terms(name))} "
+        there, wanted = tables.sources_on(self._cache, target), f" {' '.join(terms(name))} "
         for line in pages.lines(self.text(path)):
             calls = line.source in there or wanted in f" {' '.join(terms(line.text))} "
             if calls and line.kind == "statement" and not line.edited:
@@ -211,14 +184,13 @@ class Shelf:
 
     def unlink_missing(self) -> None:
         """Take out our links to pages that have gone."""
-        query = "SELECT DISTINCT target FROM wiki_lines WHERE kind = 'link' AND NOT edited"
-        gone = {target for target in self._cache.column(query) if self._is_missing(target)}
-        query = "SELECT path, target FROM wiki_lines WHERE kind = 'link' AND NOT edited"
+        links = tables.links(self._cache)
+        gone = set(filter(self._is_missing, {target for _, target in links}))
 
         def dead(line: pages.Line) -> bool:
             return line.kind == "link" and not line.edited and line.target in gone
 
-        for path in {path for path, target in self._cache.run(query) if target in gone}:
+        for path in {path for path, target in links if target in gone}:
             self._edit(path, lambda text: text and pages.without(text, dead))
 
     def _is_missing(self, target: str) -> bool:
@@ -235,9 +207,9 @@ class Shelf:
 
     def write_index(self, is_excluded: Callable[[str], bool]) -> None:
         """A page that is withheld is listed without what it says."""
-        rows = self._cache.run("SELECT path, name, gist, statements, open FROM wiki_pages WHERE name NOTNULL")
+        topics = sorted(tables.topics(self._cache), key=lambda topic: (topic.name.casefold(), topic.path))
         lines = []
-        for path, name, gist, count, is_open in sorted(rows, key=lambda row: (row[1].casefold(), row[0])):
+        for path, name, count, is_open, gist in topics:
             told = f": {pages.words(gist)}" if gist and is_open and not is_excluded(path) else ""
             counted = f" ({count} statement{'s' * (count != 1)})" if count else ""
             lines.append(f"- {markdown.link(path, name)}{told}{counted}\n")
@@ -277,9 +249,8 @@ def _with_statement(text: str, path: str, statement: Statement, added: list[tupl
     return text
 
 
-def _gist(text: str, lines: list[pages.Line]) -> str:
+def _gist(body: str, lines: list[pages.Line]) -> str:
     """A page's summary, else its first statement that stands, else its first line of prose."""
     ours = (line.text for line in lines if line.kind != "link" and not (line.superseded or line.edited))
-    rows = frontmatter.split(text)[1].split("\n")
-    theirs = (markdown.plain(row) for row in rows if row[:1].isalnum() and not pages.lines(row))
+    theirs = (markdown.plain(row) for row in body.split("\n") if row[:1].isalnum() and not pages.lines(row))
     return one_line(next(ours, None) or next(theirs, ""), 120)

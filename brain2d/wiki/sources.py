@@ -12,26 +12,21 @@ from brain2d import markdown
 from brain2d.config import Settings
 from brain2d.entry import Entry
 from brain2d.errors import Brain2dError
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, naming
 from brain2d.screen import screen
 from brain2d.text import decode, one_line, printable
 from brain2d.triage import prefixes
 from brain2d.vault import disk, notes, privacy, sharing
-from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog import Catalog, lookups
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.changes import stamp
 from brain2d.vault.layout import Vault, destination_of
-from brain2d.vault.plans import Placement
 from brain2d.vault.privacy import Gate, Source
 from brain2d.wiki import history, tables
 from brain2d.wiki.changes import Cited
 
 _EDITION = 2  # raise it when fewer sources may be used, so that those already read are judged again
 _ANY_MARK = re.compile(r"[a-z][a-z0-9]{7}(?:-.*)?")
-_STAMP = (
-    "? || e.touched || ifnull((SELECT stamp FROM files WHERE path = c.page), random())"
-    " || ifnull((SELECT stamp FROM files WHERE path = c.other), '')"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,21 +58,19 @@ class Sources:
 
     def review(self) -> None:
         """Work out whether each source may be used, where its page or the `exclude` globs have changed."""
-        stale = self._cache.run(
-            "SELECT e.id, e.record FROM entries AS e LEFT JOIN wiki_checks AS c USING (id)"
-            f" WHERE e.status = 'filed' AND c.stamp IS NOT {_STAMP} ORDER BY c.page",
-            self._rules,
-        ).fetchall()
+        stale = tables.unchecked(self._cache, self._rules)
         for start in range(0, len(stale), 50):
             with self._cache.transaction():
-                for entry_id, record in stale[start : start + 50]:
-                    if entry := self.entry(entry_id, record):
-                        self._check(entry)
-        known = dict(self._cache.run("SELECT id, stamp FROM wiki_checks WHERE id GLOB 'note-*'"))
+                for entry in filter(None, map(self.entry, stale[start : start + 50])):
+                    material = self.of_entry(entry)
+                    tables.put_entry_check(
+                        self._cache, entry, self._rules, material.cited if material else None
+                    )
+        known = tables.note_stamps(self._cache)
         for event in history.notes_read(self._vault).values():
             if (now := self._note_stamp(event.path)) and known.get(event.id) != now:
                 is_open = self.of_note(event.path) is not None
-                self._cache.put("wiki_checks", event.id, event.path, None, now, is_open, None)
+                tables.put_note_check(self._cache, event.id, event.path, now, is_open)
 
     def _note_stamp(self, path: str) -> str | None:
         """None for a note that is not there: it may be on a disk that is away, or renamed with its links."""
@@ -85,35 +78,17 @@ class Sources:
             return self._rules + stamp((self._vault.root / path).lstat())
         return None
 
-    def _check(self, entry: Entry) -> None:
-        material = self.of_entry(entry)
-        target = material and re.match(r"\[\[([^|]+)\|", material.cited.citation)
-        row = (entry.library_page or entry.page, entry.page, None, bool(material), target and target[1])
-        self._cache.put("wiki_checks", entry.id, *row)
-        query = (
-            f"UPDATE wiki_checks AS c SET stamp = {_STAMP} FROM entries AS e WHERE e.id = c.id AND c.id = ?"
-        )
-        self._cache.run(query, self._rules, entry.id)
-        if material:
-            query = "UPDATE wiki_sources SET json = json_set(json, '$.citation', ?, '$.home', ?) WHERE id = ?"
-            self._cache.run(query, material.cited.citation, material.cited.home, entry.id)
-
-    def entry(self, entry_id: str, record: str) -> Entry | None:
+    def entry(self, entry_id: str) -> Entry | None:
+        record = lookups.record_of_entry(self._cache, entry_id)
         return next((entry for entry in self._catalog.entries_of(record) if entry.id == entry_id), None)
 
     def of_entry(self, entry: Entry) -> Material | None:
         """None for an errand, for what has nothing to say, and for all that the gate withholds."""
         path = entry.library_page or entry.page
-        errand = entry.destination == "admin" and entry.type not in ("article", "video")
-        if not path or entry.status != "filed" or errand or entry.type in ("bookmark", "question"):
-            return None
-        if sharing.is_withheld(self._cache, self.gate, entry.id):
-            return None
-        if (entry.page and not self.is_open(entry.page)) or not (page := self._page(path)):
+        if not path or not self._may_use(entry) or not (page := self._page(path)):
             return None
         text, marks = page
-        stored = self._cache.column("SELECT json FROM placements WHERE entry = ?", entry.id)
-        mark = next((p.mark for p in map(Placement.model_validate_json, stored) if p.mark in marks), None)
+        mark = next((mark for mark in lookups.marks_of(self._cache, entry.id) if mark in marks), None)
         original = text.partition(f"\n## {markdown.ORIGINAL}")[2] if entry.type != "note" or entry.url else ""
         known = self._catalog.page(path)
         title = known.name if known else Path(path).stem
@@ -123,6 +98,14 @@ class Sources:
         words = original or prefixes.parse(entry.raw_note or "").text
         cited = Cited(entry.id, entry.captured_at.date(), citation, path)
         return Material(cited, title if entry.library_page else "", words.strip())
+
+    def _may_use(self, entry: Entry) -> bool:
+        errand = entry.destination == "admin" and entry.type not in ("article", "video")
+        if entry.status != "filed" or errand or entry.type in ("bookmark", "question"):
+            return False
+        if sharing.is_withheld(self._cache, self.gate, entry.id):
+            return False
+        return not entry.page or self.is_open(entry.page)
 
     def is_open(self, path: str) -> bool:
         return self._page(path) is not None
@@ -170,10 +153,8 @@ class Sources:
         ):
             folders[:] = (name for name in folders if name[0] != "." and Path(folder, name) != root)
             for file in (Path(folder, name) for name in files if name[0] != "."):
-                named = file.suffix.lower() in (".md", ".markdown", ".txt") and printable(str(file)) == str(
-                    file
-                )
-                if named and file.is_file() and not file.is_symlink():
+                is_text = file.suffix.lower() in (".md", ".markdown", ".txt")
+                if is_text and printable(str(file)) == str(file) and file.is_file() and not file.is_symlink():
                     yield str(file)
 
     def of_note(self, path: str) -> Material | None:
@@ -186,11 +167,9 @@ class Sources:
         if not text or privacy.file_is_private(path, text) or self._is_flagged(text):
             return None
         keys, body = frontmatter.read(text), frontmatter.split(text)[1]
-        heading = re.match(r"\s*# +(.+)", body)
-        title = frontmatter.text_of(keys.get("title") or keys.get("name"))
-        title = one_line(title or (markdown.plain(heading[1]) if heading else file.stem), 200)
+        title = one_line(keys.text("title") or naming.name(keys, body, file.stem), 200)
         day = datetime.fromtimestamp(status.st_mtime).date()
-        for written in (file.stem, *(frontmatter.text_of(keys.get(key)) for key in ("created", "date"))):
+        for written in (file.stem, keys.text("created"), keys.text("date")):
             with suppress(ValueError):
                 day = date.fromisoformat(written[:10])
         citation = (
@@ -198,8 +177,7 @@ class Sources:
             if os.path.isabs(path)
             else markdown.link(path, one_line(title, 50))
         )
-        body = body[heading.end() :] if heading else body
-        return Material(Cited(note_id(path), day, citation, path), title, body.strip())
+        return Material(Cited(note_id(path), day, citation, path), title, naming.heading(body)[1].strip())
 
     def _is_flagged(self, text: str) -> bool:
         """A pass looks at a note several times, and screening is the slow part."""

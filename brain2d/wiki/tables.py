@@ -1,7 +1,18 @@
 """The wiki's part of the cache. All of it can be worked out again from the vault."""
 
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import date
+from typing import NamedTuple
+
+from brain2d.entry import Entry
 from brain2d.vault import disk
 from brain2d.vault.catalog.cache import Cache
+from brain2d.wiki.changes import Cited
+from brain2d.wiki.mentions import Mention
+from brain2d.wiki.pages import Line
 
 _SCHEMA = """
 CREATE TABLE wiki_pages (path TEXT PRIMARY KEY, stamp TEXT, name TEXT, gist TEXT, statements INT, open INT);
@@ -23,6 +34,24 @@ CREATE INDEX wiki_mentions_weight ON wiki_mentions (key, weight);
 CREATE INDEX wiki_mentions_source ON wiki_mentions (source)
 """
 _VERSION = f"wiki_{disk.digest(_SCHEMA.encode())[:8]}"
+# Of a check `c` of an entry `e`. It changes with the rules, the entry and the entry's pages.
+_STAMP = (
+    "? || e.touched || ifnull((SELECT stamp FROM files WHERE path = c.page), random())"
+    " || ifnull((SELECT stamp FROM files WHERE path = c.other), '')"
+)
+
+
+class Topic(NamedTuple):
+    path: str
+    name: str
+    statements: int
+    open: bool  # neither private nor flagged
+    gist: str
+
+
+class Witness(NamedTuple):
+    source: Cited
+    mention: Mention
 
 
 def prepare(cache: Cache) -> None:
@@ -35,6 +64,176 @@ def prepare(cache: Cache) -> None:
                 cache.run(f"DROP TABLE {table}")
             for statement in (*_SCHEMA.split(";"), f"CREATE TABLE {_VERSION} (unused)"):
                 cache.run(statement)
+
+
+# Pages
+
+
+def page_stamps(cache: Cache) -> dict[str, str]:
+    return dict(cache.run("SELECT path, stamp FROM wiki_pages"))
+
+
+def drop_page(cache: Cache, path: str) -> None:
+    for table in ("wiki_pages", "wiki_names", "wiki_words", "wiki_lines"):
+        cache.run(f"DELETE FROM {table} WHERE path = ?", path)
+
+
+def put_page(cache: Cache, page: Topic, stamp: str, lines: Iterable[Line]) -> None:
+    """One without a name is no topic, and only its lines are found."""
+    cache.put("wiki_pages", page.path, stamp, page.name or None, page.gist, page.statements, page.open)
+    for line in lines:
+        cache.put("wiki_lines", page.path, line.mark, line.source, line.kind, line.target, line.edited)
+
+
+def put_names(cache: Cache, path: str, ids: Iterable[str], words: Iterable[str]) -> None:
+    cache.run_many("INSERT OR IGNORE INTO wiki_names VALUES (?, ?)", [(id_, path) for id_ in ids])
+    cache.run_many("INSERT OR IGNORE INTO wiki_words VALUES (?, ?)", [(word, path) for word in words])
+
+
+def topics(cache: Cache) -> list[Topic]:
+    return _topics(cache, "SELECT path FROM wiki_pages")
+
+
+def topics_with_id(cache: Cache, page_id: str) -> list[Topic]:
+    return _topics(cache, "SELECT path FROM wiki_names WHERE key = ?", page_id)
+
+
+def topics_with_word(cache: Cache, word: str) -> list[Topic]:
+    return _topics(cache, "SELECT path FROM wiki_words WHERE word = ? LIMIT 20", word)
+
+
+def topics_citing(cache: Cache, source: str) -> list[Topic]:
+    return _topics(cache, "SELECT path FROM wiki_lines WHERE source = ? AND kind = 'statement'", source)
+
+
+def _topics(cache: Cache, paths: str, *values: object) -> list[Topic]:
+    query = f"SELECT path, name, statements, open, gist FROM wiki_pages WHERE path IN ({paths})"
+    return [
+        Topic(*row) for row in cache.run(f"{query} AND name NOTNULL ORDER BY length(path), path", *values)
+    ]
+
+
+def marks(cache: Cache) -> Iterable[tuple[str, str, str]]:
+    """Each line's mark, after its topic's path and name."""
+    return cache.run(
+        "SELECT path, name, mark FROM wiki_lines JOIN wiki_pages USING (path) WHERE name NOTNULL"
+    )
+
+
+def pages_with(cache: Cache, sources: Iterable[str]) -> list[str]:
+    """Those that have a line of any kind from one of these."""
+    query = "SELECT DISTINCT path FROM wiki_lines WHERE source = ?"
+    return sorted({path for source in sources for path in cache.column(query, source)})
+
+
+def sources_on(cache: Cache, path: str) -> set[str]:
+    return set(cache.column("SELECT source FROM wiki_lines WHERE path = ? AND kind = 'statement'", path))
+
+
+def links(cache: Cache) -> list[tuple[str, str]]:
+    """Each link that stands as we wrote it: its page, and its target."""
+    return cache.run("SELECT path, target FROM wiki_lines WHERE kind = 'link' AND NOT edited").fetchall()
+
+
+# Whether sources may be used
+
+
+def unchecked(cache: Cache, rules: str) -> list[str]:
+    """Filed entries whose check is missing or out of date, those of one page together."""
+    return cache.column(
+        "SELECT e.id FROM entries AS e LEFT JOIN wiki_checks AS c USING (id)"
+        f" WHERE e.status = 'filed' AND c.stamp IS NOT {_STAMP} ORDER BY c.page",
+        rules,
+    )
+
+
+def put_entry_check(cache: Cache, entry: Entry, rules: str, cited: Cited | None) -> None:
+    """Without `cited`, the entry may not be used."""
+    target = cited and re.match(r"\[\[([^|]+)\|", cited.citation)
+    row = (entry.library_page or entry.page, entry.page, None, bool(cited), target and target[1])
+    cache.put("wiki_checks", entry.id, *row)
+    query = f"UPDATE wiki_checks AS c SET stamp = {_STAMP} FROM entries AS e WHERE e.id = c.id AND c.id = ?"
+    cache.run(query, rules, entry.id)
+    if cited:
+        query = "UPDATE wiki_sources SET json = json_set(json, '$.citation', ?, '$.home', ?) WHERE id = ?"
+        cache.run(query, cited.citation, cited.home, entry.id)
+
+
+def note_stamps(cache: Cache) -> dict[str, str]:
+    return dict(cache.run("SELECT id, stamp FROM wiki_checks WHERE id GLOB 'note-*'"))
+
+
+def put_note_check(cache: Cache, source: str, path: str, stamp: str, is_open: bool) -> None:
+    cache.put("wiki_checks", source, path, None, stamp, is_open, None)
+
+
+def stands(cache: Cache, source: Cited) -> bool:
+    """False once a source has been undone or corrected, as it may be while a pass is at work."""
+    query = "SELECT open AND instr(?, ifnull(target, '[')) FROM wiki_checks WHERE id = ?"
+    found = cache.value(query, source.citation, source.id)
+    return found != 0 if source.id.startswith("note-") else bool(found)
+
+
+def filed(cache: Cache, raw: str) -> Iterable[tuple[str, str, str, bool]]:
+    """Entries of wholly filed records, oldest first: the record, its path, the entry, whether it is open."""
+    return cache.run(
+        "SELECT r.id, r.path, e.id, c.open FROM records AS r JOIN entries AS e ON e.record = r.id"
+        " LEFT JOIN wiki_checks AS c ON c.id = e.id WHERE NOT r.copy AND r.path > ? AND r.path < ?"
+        " AND e.status = 'filed' AND r.id NOT IN"
+        " (SELECT record FROM entries WHERE status IN ('unprocessed', 'needs_review', 'failed'))"
+        " ORDER BY r.captured, e.arrived",
+        *(f"{raw}/", f"{raw}0"),
+    )
+
+
+def closed(cache: Cache) -> Iterable[tuple[str, bool]]:
+    """Sources that may not be used, and whether each has been."""
+    return cache.run(
+        "SELECT id, id IN (SELECT id FROM wiki_sources) OR"
+        " EXISTS (SELECT 1 FROM wiki_lines WHERE source = id AND NOT edited) FROM"
+        " (SELECT id FROM wiki_checks WHERE NOT open UNION SELECT id FROM entries WHERE status = 'withdrawn')"
+    )
+
+
+def moved(cache: Cache) -> list[tuple[str, str, str]]:
+    """A wiki page, a source that it cites, and where that now is."""
+    return cache.run(
+        "SELECT DISTINCT path, source, c.target FROM wiki_lines AS l JOIN wiki_checks AS c ON c.id = source"
+        " WHERE kind = 'statement' AND NOT edited AND c.target != l.target AND l.target NOT LIKE '/%'"
+    ).fetchall()
+
+
+# What sources speak of
+
+
+def put_source(cache: Cache, source: Cited, found: dict[str, Mention]) -> None:
+    with cache.transaction():
+        cache.run("DELETE FROM wiki_mentions WHERE source = ?", source.id)
+        cache.put("wiki_sources", source.id, json.dumps(asdict(source), default=str))
+        for key, mention in found.items():
+            cache.put("wiki_mentions", key, source.id, mention.weight, json.dumps(asdict(mention)))
+
+
+def source_ids(cache: Cache) -> set[str]:
+    return set(cache.column("SELECT id FROM wiki_sources"))
+
+
+def mentions_by(cache: Cache, source: str) -> dict[str, Mention]:
+    rows = cache.run("SELECT key, json FROM wiki_mentions WHERE source = ?", source)
+    return {key: Mention(**json.loads(stored)) for key, stored in rows}
+
+
+def witnesses(cache: Cache, key: str, most: int) -> Iterator[Witness]:
+    """The sources that say most about a phrase."""
+    rows = cache.run(
+        "SELECT s.json, m.json FROM wiki_mentions AS m JOIN wiki_sources AS s ON s.id = m.source"
+        " WHERE key = ? ORDER BY weight DESC LIMIT ?",
+        *(key, most),
+    )
+    for source, mention in rows:
+        cited = json.loads(source)
+        cited["day"] = date.fromisoformat(cited["day"])
+        yield Witness(Cited(**cited), Mention(**json.loads(mention)))
 
 
 def drop_source(cache: Cache, source: str) -> None:

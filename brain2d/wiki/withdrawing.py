@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from brain2d.brain import Brain
 from brain2d.language.lexicon import stems
 from brain2d.vault import notes
+from brain2d.vault.catalog import lookups
 from brain2d.vault.layout import PROCESSED
 from brain2d.vault.privacy import Gate, Source
 from brain2d.vault.records import Record
@@ -74,13 +75,13 @@ def forget(brain: Brain, entry_id: str) -> None:
 def restate(brain: Brain, gave_alone: Callable[[set[str]], set[str]], retitled: Collection[str]) -> None:
     """Other sources' lines under a name that the entry gave come off, for ingest to state anew."""
     shelf, sources = open_shelf(brain), set(retitled)
-    for path, name in brain.cache.run("SELECT path, name FROM wiki_pages WHERE name NOTNULL").fetchall():
+    for path, name, *_ in tables.topics(brain.cache):
         if (own := gave_alone(stems(name))) and pages.is_ours(text := shelf.text(path)):
             stated = [line for line in pages.lines(text) if line.kind == "statement"]
             if own - stems(" ".join(line.text for line in stated)):
                 sources.update(line.source for line in stated)
     for source in sorted(sources):
-        record = brain.store.load(brain.cache.value("SELECT record FROM entries WHERE id = ?", source) or "")
+        record = brain.store.load(lookups.record_of_entry(brain.cache, source))
         if record and record.path.parent.name == PROCESSED:
             brain.store.rename(record, brain.vault.raw)
     take_off(brain, shelf, sources)

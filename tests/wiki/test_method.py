@@ -1,6 +1,6 @@
 """`AGENTS.md`: written once, the owner's from then on, and swapped without loss."""
 
-from test_wiki import NOTES, PAGE
+from topics import NOTES, PAGE
 
 from brain2d.brain import local_now
 from brain2d.vault import setup

@@ -6,37 +6,15 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 
 import pytest
+from topics import NOTES, PAGE, brain, dead_links
 
-from brain2d import config
-from brain2d.brain import Brain
 from brain2d.vault import disk
 from brain2d.wiki import ingesting, mentions, pages
 from brain2d.wiki.shelf import Shelf
 
-PAGE = "wiki/sourdough-starter.md"
-NOTES = (
-    "note: A sourdough starter doubles in six hours at room temperature",
-    "person: Ana Lima feeds her sourdough starter with rye flour",
-    "idea: a sourdough starter could be kept alive by a timed feeder",
-)
-
-
-def brain():
-    return Brain.open(config.load(None, None))
-
 
 def contents(owner):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in owner.vault.rglob("*.md")}
-
-
-def dead_links(owner):
-    dead = []
-    for path in (*owner.files("wiki"), "index.md"):
-        for target, block in re.findall(r"(?<!\\)\[\[([^|#\]]+)(?:#(\^[\w-]+))?", owner.read(path)):
-            file = owner.vault / f"{target}.md"
-            if not file.exists() or block not in file.read_text() or target.startswith("raw/"):
-                dead.append(target)
-    return dead
 
 
 @pytest.fixture

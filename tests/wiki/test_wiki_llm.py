@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from mock_llm import MockLlm
-from test_wiki import brain, dead_links
+from topics import brain, dead_links
 
 from brain2d.errors import Outage
 from brain2d.models.llm import BadReply

@@ -1,0 +1,41 @@
+"""Single facts from the cache, for the wiki, lint and lessons."""
+
+from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.plans import Placement
+
+
+def record_of_entry(cache: Cache, entry: str) -> str:
+    """Empty if there is no such entry."""
+    return cache.value("SELECT record FROM entries WHERE id = ?", entry) or ""
+
+
+def record_of_mark(cache: Cache, mark: str) -> str:
+    return cache.value("SELECT record FROM placements WHERE mark = ?", mark) or ""
+
+
+def record_paths(cache: Cache, mark: str) -> list[str]:
+    """Where the record is that placed a mark."""
+    query = "SELECT path FROM placements JOIN records ON id = record WHERE mark = ? AND NOT copy"
+    return cache.column(query, mark)
+
+
+def marks_of(cache: Cache, entry: str) -> list[str]:
+    return cache.column("SELECT mark FROM placements WHERE entry = ?", entry)
+
+
+def unplaced(cache: Cache) -> list[Placement]:
+    """What filed entries have put on a page, and no page now has the mark of."""
+    stored = cache.column(
+        "SELECT p.json FROM placements AS p JOIN entries ON entries.id = p.entry WHERE status = 'filed'"
+        " AND NOT EXISTS (SELECT 1 FROM marks WHERE mark = p.mark) ORDER BY p.mark"
+    )
+    return [placement for placement in map(Placement.model_validate_json, stored) if not placement.whole]
+
+
+def page_ids(cache: Cache) -> dict[str, str]:
+    """By path."""
+    return dict(cache.run("SELECT path, id FROM pages WHERE id IS NOT NULL"))
+
+
+def tagged(cache: Cache, tag: str) -> list[str]:
+    return cache.column("SELECT path FROM tags WHERE tag = ?", tag)
