@@ -1,6 +1,7 @@
 """The owner's LLM, if they have set one, as a second opinion that can only help."""
 
 import threading
+import time
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -62,12 +63,14 @@ class Adviser:
 
     def _briefly(self, lane: Lane, call: Callable[[], T]) -> T:
         """Give up on a call that takes too long, and make no other while it is still out."""
-        if lane not in self._last or not self._last[lane].is_alive():
+        if self._llm and not (lane in self._last and self._last[lane].is_alive()):
             outcome = Work()
             thread = threading.Thread(target=outcome.run, args=[Job(lane, None, call)], daemon=True)
             self._last[lane] = thread
+            began = time.monotonic()
             thread.start()
-            thread.join(self._patience[lane])
+            while thread.is_alive() and self._llm.waited(began) < self._patience[lane]:
+                thread.join(0.1)
             if not thread.is_alive():
                 return outcome.need(lane, None, call)
         raise Outage("The LLM is slow to answer.")

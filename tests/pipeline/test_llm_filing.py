@@ -1,9 +1,16 @@
 """Filing with an LLM set, through real litellm."""
 
+import math
+import time
+from types import SimpleNamespace
+
 import pytest
 from mock_llm import MockLlm, Reply, filing, thought
 from owner import until
 from tiny_llm import tiny_llm
+
+from brain2d.models.llm import child, client
+from brain2d.triage import adviser
 
 SURE = "Sarah mentioned she's looking for a new job"
 UNSURE = "the blue one from before"
@@ -32,6 +39,24 @@ def test_a_ramble_becomes_one_entry_for_each_thought_in_one_call(owner, llm):
     assert [(e["raw_note"], e["destination"]) for e in entries] == [(first, "people"), (second, "admin")]
     assert len(llm.requests) == 1
     assert owner.record(entries[0]).read_text().endswith(f"{first} {second}")
+
+
+@pytest.mark.slow
+def test_the_time_that_litellm_takes_to_start_is_not_held_against_the_model(owner, llm, monkeypatch):
+    """The clock leaps an hour while the process starts, as if the machine were very busy."""
+    process, leaps = child.Child(), set()
+
+    def monotonic():
+        if process.ready_at == math.inf:
+            leaps.add(3600)
+        return time.monotonic() + sum(leaps)
+
+    monkeypatch.setattr(client, "Child", lambda: process)
+    for module in (child, client, adviser):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=monotonic))
+    llm.script(filing("people", 0.9, name="Sarah", tags=["career"]))
+    assert "career" in owner.capture(SURE)["tags"]
+    assert leaps
 
 
 def test_only_what_is_unsure_and_not_private_is_sent(owner, llm, monkeypatch):

@@ -1,9 +1,11 @@
 """The process in which litellm runs. It holds some 300 MB, so it lives only while calls keep coming."""
 
 import json
+import math
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._timer: threading.Timer | None = None
         self._closed = False
+        self.ready_at = 0.0  # when the process last finished starting; infinite while it starts
 
     def call(self, request: dict[str, Any], timeout: float) -> dict[str, Any]:
         """The worker's answer, or a `fault` of our own if it gives none."""
@@ -35,6 +38,7 @@ class Child:
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,  # litellm's messages can quote a note or a key
                 )
+                self.ready_at = math.inf
             process = self._process
             self._end_after(_START + timeout)
         assert process.stdin and process.stdout
@@ -43,8 +47,11 @@ class Child:
             with suppress(OSError, ValueError):
                 process.stdin.write(json.dumps(request).encode() + b"\n")
                 process.stdin.flush()
-                answer = dict(json.loads(process.stdout.readline()))
+                while (line := process.stdout.readline()) == b"\n":
+                    self.ready_at = min(self.ready_at, time.monotonic())
+                answer = dict(json.loads(line))
         finally:
+            self.ready_at = min(self.ready_at, time.monotonic())
             with self._lock:
                 # After a timeout the request may still be running, and would keep the server busy.
                 if answer is None or answer.get("fault") == "timeout":

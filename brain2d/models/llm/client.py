@@ -1,6 +1,7 @@
 """Asking the LLM: the gate, the pause, the budget, the call, the ledger, the check of the reply."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -96,6 +97,10 @@ class Llm:
         self._pause = None
         self.ask("probe", 'This is a test. Reply {"ok": true}.', [], _Probe)
         return f"{self._settings.model} answers" + ", without JSON schemas" * (not self._takes_schema)
+
+    def waited(self, since: float) -> float:
+        """Seconds that the model has had since this monotonic time. Starting litellm does not count."""
+        return time.monotonic() - max(since, self._child.ready_at)
 
     def close(self) -> None:
         """For good. A call that is under way ends as an Outage."""

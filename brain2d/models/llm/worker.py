@@ -1,5 +1,6 @@
 """The program that calls litellm: a JSON request a line in, a JSON answer a line out.
 
+An empty line before an answer says that litellm is loaded, and the call is about to be made.
 It imports nothing of ours, and answers a failure with its kind alone, as a server's words can quote a note.
 """
 
@@ -55,12 +56,14 @@ def main() -> None:
     for job in (listen, work):
         threading.Thread(target=job, daemon=True).start()
     while True:
-        print(json.dumps(results.get()), file=answers, flush=True)
+        result = results.get()
+        print(json.dumps(result) if result else "", file=answers, flush=True)
 
 
 def _complete(request: dict[str, Any], results: SimpleQueue[dict[str, Any]]) -> dict[str, Any]:
     import litellm
 
+    results.put({})
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     model, base, context = request["model"], request["api_base"], request.pop("context_tokens")
