@@ -11,9 +11,9 @@ from brain2d import markdown
 from brain2d.ask.answer import CLOSEST, UNKNOWN, UNSURE, Part, Statement
 from brain2d.language import lexicon
 from brain2d.language.lexicon import stems
-from brain2d.language.parts import URL, without_links
 from brain2d.language.terms import terms
 from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown.links import URL, without_urls
 from brain2d.models.embedder import Embedder
 from brain2d.models.llm import BadReply, Llm
 from brain2d.text import one_line
@@ -174,7 +174,7 @@ def written(llm: Llm, question: Source, method: str, found: Sequence[Found]) -> 
     if reply.statements and not statements:
         raise BadReply("The LLM's answer did not rest on the notes that it cited.")
     parts = [Part("", tuple(statements)) if statements else Part(UNKNOWN)]
-    if general := _own_words(without_links(reply.general_knowledge[:20_000])):
+    if general := _own_words(without_urls(reply.general_knowledge[:20_000])):
         parts.append(Part(f"General knowledge, from the LLM and not from your vault: {general}"))
     return parts
 

@@ -10,7 +10,7 @@ from brain2d.digest.day import Day, Fact, dotted, link, naming, section, span, w
 from brain2d.entry import Page
 from brain2d.language.terms import terms
 from brain2d.markdown import boxes, frontmatter
-from brain2d.markdown.resolving import without_code
+from brain2d.markdown.blocks import without_code
 from brain2d.vault import notes
 
 _WEEK = timedelta(days=7)

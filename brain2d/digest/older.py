@@ -11,6 +11,7 @@ from brain2d.digest.day import Day, link, section, words
 from brain2d.digest.neighbours import Neighbour
 from brain2d.language.terms import terms
 from brain2d.markdown import frontmatter
+from brain2d.markdown.links import linked_notes
 from brain2d.text import decode, one_line
 from brain2d.vault import disk, notes, privacy
 from brain2d.vault.layout import destination_of
@@ -30,7 +31,7 @@ _PROSE = re.compile(r"(?m)^(?:[-*+] (?:\d{4}-\d\d-\d\d: )?)?([^\W_][^\n]*)")
 def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], above: str) -> str:
     """`above` is the rest of today's digest."""
     seen = {path: back for back in range(_REST, 0, -1) for path in _linked(day, back)}
-    seen |= dict.fromkeys(notes.linked(above), 0)
+    seen |= dict.fromkeys(linked_notes(above), 0)
     lines: list[str] = []
 
     def offer(path: str, title: str, reason: str = "") -> bool:
@@ -70,7 +71,7 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
 def _linked(day: Day, back: int) -> list[str]:
     file = day.vault.folder("digests") / f"{day.today - timedelta(days=back)}.md"
     text = decode(disk.read(file) or b"") if file.is_file() else ""
-    return notes.linked(text.partition("\n## Quiz")[0])
+    return linked_notes(text.partition("\n## Quiz")[0])
 
 
 def _this_week(day: Day) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from brain2d.digest import acts
 from brain2d.digest.day import Day, link, section, words
 from brain2d.learn.questions import Question
-from brain2d.vault import notes
+from brain2d.markdown.links import linked_notes
 
 CANDIDATES = 3
 _BUSY = 8  # items, beyond which one question is enough
@@ -13,7 +13,7 @@ _BUSY = 8  # items, beyond which one question is enough
 
 def quiz(day: Day, questions: Sequence[Question], above: str) -> str:
     """`above` is the rest of the digest. A question on a page that it quotes comes last."""
-    quoted = set(notes.linked(above))
+    quoted = set(linked_notes(above))
     ranked = sorted(questions, key=lambda question: question.file in quoted)
     lines, answers = [], []
     for question in ranked[: 1 if above.count("\n- ") > _BUSY else 2]:

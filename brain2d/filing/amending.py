@@ -11,7 +11,7 @@ from brain2d.brain.slow import Work
 from brain2d.config import Limits
 from brain2d.filing import names
 from brain2d.language import parts
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, links
 from brain2d.screen import screen
 from brain2d.triage import prefixes
 from brain2d.vault import disk, journal
@@ -26,7 +26,7 @@ _verdicts: dict[str, bool] = {}  # by digest, as each record is asked about seve
 def clipped_from(record: Record) -> str | None:
     """The address that a web clipper's note was taken from. Its text is not the owner's."""
     keys = frontmatter.keys_of(record.own_keys)
-    sources = (parts.links(frontmatter.text_of(keys.get(key))) for key in ("source", "url"))
+    sources = (links.urls(frontmatter.text_of(keys.get(key))) for key in ("source", "url"))
     return next((found[0] for found in sources if found), None)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from brain2d.language.terms import CJK, fold, terms
-from brain2d.markdown import EMBED
+from brain2d.markdown.links import EMBED
 from brain2d.text import one_line
 from brain2d.vault.slugs import is_conflict_copy
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from brain2d import markdown
 from brain2d.markdown import boxes, frontmatter
-from brain2d.markdown.resolving import without_code
+from brain2d.markdown.blocks import without_code
 from brain2d.vault import disk
 from brain2d.vault.spelling import Spelling
 

@@ -10,6 +10,7 @@ from brain2d.filing import answers
 from brain2d.forget import traces
 from brain2d.forget.traces import Trace
 from brain2d.language.lexicon import stems
+from brain2d.markdown import blocks
 from brain2d.text import decode
 from brain2d.vault import disk, notes
 from brain2d.vault.plans import Item, Option, Order, Placement
@@ -84,11 +85,11 @@ class Links:
             return shown if self.is_stale(path) and not typed else link[0]
 
         def block(item: str) -> str:
-            if not markdown.MARK.search(item) or not self.any_stale(item):
+            if not blocks.MARK.search(item) or not self.any_stale(item):
                 return item
             return "" if _RELATED.search(item) or notes.WIKI_MARK.search(item) else _LINK.sub(unlink, item)
 
-        return "".join(map(block, notes.items(self.followed(text))))
+        return "".join(map(block, blocks.items(self.followed(text))))
 
     def mend_record(self, record: Record) -> None:
         """Another entry's plan names the pages that it is on, links to or asks about."""

@@ -16,8 +16,9 @@ from brain2d.forget.traces import Trace
 from brain2d.language.lexicon import stems
 from brain2d.learn import history
 from brain2d.lint import report
-from brain2d.markdown import frontmatter
-from brain2d.vault import disk, notes, spelling
+from brain2d.markdown import blocks, frontmatter
+from brain2d.markdown.links import linked_notes
+from brain2d.vault import disk, spelling
 from brain2d.vault.disk import sign
 from brain2d.vault.layout import MARKER, is_generated
 from brain2d.vault.plans import Order
@@ -119,14 +120,14 @@ class Outputs:
         def tells(item: str) -> bool:
             """By the words that its pages do not bear out. Undo has unlinked those that have gone."""
             said, _, citation = item.rpartition(" — ")
-            cited = notes.linked(citation)
-            quoted = said if cited else "" if notes.linked(item) else item
+            cited = linked_notes(citation)
+            quoted = said if cited else "" if linked_notes(item) else item
             lost = stems(markdown.plain(quoted)).difference(*map(self._links.says, cited))
             return self._trace.tells({word for word in lost if len(word) > 2}) or self._links.any_stale(item)
 
         if not text or frontmatter.read(text).get("type") != "question":
             return text
-        items = notes.items(self._links.followed(text))
+        items = blocks.items(self._links.followed(text))
         return "".join(item for item in items if not (item.startswith("- ") and tells(item)))
 
     # Paths in the log and the history

@@ -10,7 +10,7 @@ from brain2d.filing import fields
 from brain2d.forget import traces
 from brain2d.forget.traces import HEADINGS, WORDED_KEYS, Trace
 from brain2d.language.lexicon import stems
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, links
 from brain2d.markdown.frontmatter import Value
 from brain2d.text import decode
 from brain2d.vault import disk, slugs, spelling
@@ -66,7 +66,7 @@ class Pages:
 
         def is_its(line: str) -> bool:
             words = markdown.plain(line)
-            embeds = markdown.EMBED.search(line) and self._trace.tells(traces.name_words(words))
+            embeds = links.EMBED.search(line) and self._trace.tells(traces.name_words(words))
             return bool(stems(words)) and (self._trace.sign(words) in self._trace.lines or bool(embeds))
 
         body = frontmatter.split(text)[1]

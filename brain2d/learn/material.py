@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 from brain2d import markdown
 from brain2d.language import extracts, lexicon, passages, titles
 from brain2d.language.phrases import clauses, pattern
-from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown import blocks, boxes, frontmatter
+from brain2d.markdown.links import linked_notes
 from brain2d.text import one_line
 from brain2d.triage import projects
 from brain2d.vault import disk, notes, privacy
@@ -101,7 +102,7 @@ def read(path: str, text: str) -> Material | None:
         return None
     page_id = identify(text)
     tags = tuple(frontmatter.list_of(fields.get("tags")))
-    whole, links = " ".join(dict.fromkeys(document.lines)), tuple(notes.linked(body))
+    whole, links = " ".join(dict.fromkeys(document.lines)), tuple(linked_notes(body))
     return Material(path, page_id, title, tags, facts, whole, links, tuple(sorted(errands)))
 
 
@@ -117,7 +118,7 @@ def _without_remark(body: str) -> str:
 
 def _prose(body: str) -> str:
     kept, skipping = [], False
-    for item in notes.items(body):
+    for item in blocks.items(body):
         if item.startswith("#"):
             skipping = bool(_TO_DO.match(item))
         if not skipping and not boxes.parse(item) and not item.startswith(f"## {markdown.ORIGINAL}"):

@@ -11,10 +11,9 @@ from brain2d.brain.slow import Work
 from brain2d.filing import amending, names
 from brain2d.filing.library import Content
 from brain2d.filing.planner import Planner
-from brain2d.language import parts
 from brain2d.library import studying
 from brain2d.library.studying import Study
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, links
 from brain2d.readers import urls
 from brain2d.readers.reading import Attachment, Fetched, Reading
 from brain2d.text import one_line
@@ -183,5 +182,5 @@ def _comment(record: Record, item: Item, note: Prefixed) -> str:
     """What the owner wrote beside a link."""
     if not item.url or not record.ours.origin.is_text or amending.clipped_from(record):
         return ""
-    words = parts.without_links(note.text)
+    words = links.without_urls(note.text)
     return words if any(map(str.isalnum, words)) or not words.isascii() else ""

@@ -14,7 +14,7 @@ from brain2d.language.lexicon import is_past, is_verb, listed, stem
 from brain2d.language.terms import fold, terms
 from brain2d.lint.findings import Finding, quoted
 from brain2d.lint.survey import Note, Survey
-from brain2d.markdown import frontmatter, resolving
+from brain2d.markdown import blocks, frontmatter
 from brain2d.wiki import pages
 
 _NAMES = terms("january february march april may june july august september october november december")
@@ -47,7 +47,7 @@ class _Claim:
 
 def sentences(note: Note) -> Iterator[tuple[str, bool]]:
     """What a page says, in plain words, and whether each is struck out. Tasks and tables say nothing."""
-    for row in frontmatter.split(resolving.shown_only(note.own_text))[1].split("\n"):
+    for row in frontmatter.split(blocks.shown_only(note.own_text))[1].split("\n"):
         if not row.strip():
             continue
         if "^" in row and (ours := pages.lines(row)):

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from brain2d.language.terms import terms
 from brain2d.lint.findings import Finding, Fix, quoted
 from brain2d.lint.survey import Note, Survey
-from brain2d.markdown import frontmatter, resolving
-from brain2d.markdown.resolving import Link
+from brain2d.markdown import blocks, frontmatter, links
+from brain2d.markdown.links import Link
 from brain2d.vault.slugs import slug
 from brain2d.wiki import pages
 
@@ -25,7 +25,7 @@ def broken_links(survey: Survey) -> Iterator[Finding]:
             path = survey.resolver.resolve(link.target, note.path)
             if not path and not _PLACEHOLDER.search(link.target):
                 yield _leads_nowhere(note, link, successors)
-            elif path in survey.notes and not resolving.has_anchor(survey.notes[path].anchors, link.anchor):
+            elif path in survey.notes and not links.has_anchor(survey.notes[path].anchors, link.anchor):
                 what = "block" if link.anchor.startswith("^") else "heading"
                 message = f"Links to the {what} {quoted(link.anchor)}, which {path} does not have."
                 yield Finding(
@@ -88,7 +88,7 @@ def missing_links(survey: Survey) -> Iterator[Finding]:
 
 def _rows(note: Note) -> Iterator[tuple[str, str]]:
     """Each line's words, with its source if it is one of ours."""
-    for row in frontmatter.split(resolving.shown_only(note.text))[1].split("\n"):
+    for row in frontmatter.split(blocks.shown_only(note.text))[1].split("\n"):
         if not (ours := pages.lines(row)):
             yield "", re.sub(r"\[\[[^\[\]]*+\]\]|(?<!\S)[^\s/]*+/\S+", " ", row)
         elif ours[0].kind != "link" and not ours[0].superseded:

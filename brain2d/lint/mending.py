@@ -12,8 +12,8 @@ from brain2d.filing.effects import PageEdit
 from brain2d.lint import merging, upkeep
 from brain2d.lint.findings import Fix
 from brain2d.lint.survey import Survey
-from brain2d.markdown import resolving
-from brain2d.markdown.resolving import Link
+from brain2d.markdown import links
+from brain2d.markdown.links import Link
 from brain2d.vault import disk, spelling
 from brain2d.vault.layout import MARKER
 from brain2d.vault.spelling import Spelling
@@ -73,7 +73,7 @@ def _index(brain: Brain, _survey: Survey, _fix: Fix) -> bool:
 def _repointed(text: str, wanted: Callable[[Link], bool], path: str) -> str:
     """Some links lead to `path` instead, and read as they did."""
     parts, done = [], 0
-    for link in filter(wanted, resolving.links(text)):
+    for link in filter(wanted, links.find(text)):
         written, anchor = text[link.start : link.end], f"#{link.anchor}" * bool(link.anchor)
         if link.wiki and not re.search(r"[\[\]|#^]", path):
             written = written.replace(link.target, path.removesuffix(".md"), 1)

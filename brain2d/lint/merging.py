@@ -4,7 +4,7 @@ import re
 
 from brain2d import markdown
 from brain2d.language.terms import fold
-from brain2d.markdown import frontmatter, resolving
+from brain2d.markdown import blocks, frontmatter
 from brain2d.markdown.frontmatter import Value
 
 _NEWEST_WINS = ("last_touched", "updated")
@@ -80,14 +80,14 @@ def _joined(key: str, own: object, other: object) -> Value | None:
 
 def _without_titles(body: str) -> str:
     """A first-level heading would end the section that it is put in."""
-    rows = zip(body.split("\n"), resolving.without_code(body).split("\n"), strict=True)
+    rows = zip(body.split("\n"), blocks.without_code(body).split("\n"), strict=True)
     return "\n".join("##" * shown.startswith(("# ", "#\t")) + row for row, shown in rows)
 
 
 def _sections(body: str) -> list[tuple[str, str]]:
     """Each second-level heading with what is under it, after what stands above the first."""
     found, title, start = [], "", 0
-    for heading in re.finditer(r"(?m)^## ++[^\s#:].*", resolving.without_code(body)):
+    for heading in re.finditer(r"(?m)^## ++[^\s#:].*", blocks.without_code(body)):
         found.append((title, body[start : heading.start()]))
         title, start = body[heading.start() + 3 : heading.end()].strip(" \t#:"), heading.end()
     return [*found, (title, body[start:])]

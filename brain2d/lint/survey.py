@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from brain2d import markdown
 from brain2d.entry import DESTINATIONS
-from brain2d.markdown import frontmatter, resolving
-from brain2d.markdown.resolving import Link, Resolver
+from brain2d.markdown import frontmatter, links
+from brain2d.markdown.links import Link, Resolver
 from brain2d.text import one_line, printable
 from brain2d.vault import notes, sharing
 from brain2d.vault.catalog.cache import Cache
@@ -67,11 +67,11 @@ class Note:
 
     @cached_property
     def links(self) -> list[Link]:
-        return list(resolving.links(self.text))
+        return list(links.find(self.text))
 
     @cached_property
     def anchors(self) -> set[str]:
-        return resolving.anchors(self.text)
+        return links.anchors(self.text)
 
 
 class Survey:

@@ -1,21 +1,18 @@
 """Sections and marked blocks in a page, and text made safe to put in one."""
 
 import re
+from collections.abc import Iterator
 
-from brain2d.markdown import frontmatter
+from brain2d.markdown import blocks, frontmatter, links
 from brain2d.text import one_line, printable
 
 ORIGINAL = "Original Content"
 
-# Not only at the end of a line: that is where the owner goes on typing.
-MARK = re.compile(r"[ \t]\^([a-z][a-z0-9-]{7,})")
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]+(?=\|)")
-_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r"(#{1,2})[ \t]+(.*)")
-_DATED = re.compile(r"[-*+] (\d{4}-\d\d-\d\d)")
 # Where a backslash goes to stop a line from being a heading, rule, fence, quotation or tick box.
 _STRUCTURE = re.compile(
-    r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*?)"
+    rf"^([ \t]*+(?:{blocks.BULLET}[ \t]++)*?)"
     r"(?=#{1,6}(?:\s|$)|```|~~~|>|\[.\]|\[[^\]\n]{1,200}\]:|[-=_*][-=_* \t]{0,200}$|[-=_* \t]{200})",
     re.MULTILINE,
 )
@@ -56,25 +53,19 @@ def list_item(lead: str, text: str, mark: str) -> str:
 
 def marks(text: str) -> set[str]:
     """The block ids on a page. Those in a library page's quoted original are not its own."""
-    return set(MARK.findall(text.partition(f"\n## {ORIGINAL}")[0]))
+    return set(blocks.MARK.findall(text.partition(f"\n## {ORIGINAL}")[0]))
 
 
-def _lines(text: str) -> list[tuple[int, int, str]]:
-    """Start, end and text of each body line that is outside fenced code. A fence left open is no fence."""
+def _lines(text: str) -> Iterator[tuple[int, int, str]]:
+    """Start, end and text of each body line. Of fenced code only the fences are given."""
     start = len(text) - len(frontmatter.split(text)[1])
-    found: list[tuple[int, int, str]] = []
-    fence, inside = "", 0
-    for line in text[start:].split("\n"):
+    lines = text[start:].split("\n")
+    code = {number for block in blocks.fences(lines) for number in block[1:-1]}
+    for number, line in enumerate(lines):
         end = min(start + len(line) + 1, len(text))
-        opened = _FENCE.match(line)
-        if opened and not fence:
-            fence, inside = opened[1], len(found) + 1
-        elif opened and opened[1].startswith(fence):
-            fence = ""
-            del found[inside:]
-        found.append((start, end, line.rstrip()))
+        if number not in code:
+            yield start, end, line.rstrip()
         start = end
-    return found
 
 
 def _section(text: str, title: str) -> list[tuple[int, int, str]]:
@@ -134,8 +125,10 @@ def insert(text: str, title: str, block: str, newline: str) -> str:
         text = _add_section(text, title, newline)
     lines = _section(text, title)
     at = max((end for _, end, line in lines if line), default=len(text))
-    if day := _DATED.match(block):
-        older = (start for start, _, line in lines if (other := _DATED.match(line)) and other[1] <= day[1])
+    if day := blocks.DATED.match(block):
+        older = (
+            start for start, _, line in lines if (other := blocks.DATED.match(line)) and other[1] <= day[1]
+        )
         at = next(older, at)
     return _put(text, at, block, newline)
 
@@ -156,27 +149,18 @@ def erase(text: str, wanted: re.Pattern[str]) -> str:
     kept: list[str] = []
     start = 0  # of the list item that is being read
     for line in re.findall(r"[^\n]*\n|[^\n]+", text):
-        if line[0] not in " \t" or not kept or MARK.search(kept[-1]):
+        if line[0] not in " \t" or not kept or blocks.MARK.search(kept[-1]):
             start = len(kept)
         kept.append(line)
-        if any(map(wanted.fullmatch, MARK.findall(line))):
+        if any(map(wanted.fullmatch, blocks.MARK.findall(line))):
             del kept[start:]
     return "".join(kept)
 
 
-EMBED = re.compile(
-    r"!\[\[(?P<wiki>[^\]|#\n]{1,300}+)[^\]\n]{0,100}+\]\]|!\[[^\]\n]{0,200}+\]\(<?(?P<path>[^)>\n]{1,300})>?\)"
-)
-
-
 def without_embeds(text: str) -> str:
-    return EMBED.sub("", text)
+    return links.EMBED.sub("", text)
 
 
 def plain(text: str) -> str:
     """Our links and escapes as the words that they show."""
-    return re.sub(
-        r"\\(?=[^\w\s])|\\(?=_)",
-        "",
-        re.sub(r"!?\[\[(?:[^\]|\n]{0,1000}+\|)?([^\]\n]{0,1000}+)\]\]", r"\1", text),
-    )
+    return re.sub(r"\\(?=[^\w\s]|_)", "", links.WIKILINK.sub(links.words_of, text))

@@ -4,17 +4,13 @@ import re
 from dataclasses import dataclass
 
 from brain2d.entry import State
-from brain2d.markdown.resolving import without_code
+from brain2d.markdown.blocks import BULLET, ID, ID_NAME, without_code
 
-_KEY = r"[A-Za-z0-9-]++"
-_BULLET = r"(?:[-*+]|\d{1,9}[.)])"
 BRACKETS = r"\[(?P<mark> ?(?:[xX]{1,3}|[^\s\d\[\]\\]\ufe0f?)? ?)\\?\](?!\()"
-_BOX = re.compile(rf"[ \t>]*+{_BULLET}[ \t]++{BRACKETS}[ \t]*+")
+_BOX = re.compile(rf"[ \t>]*+{BULLET}[ \t]++{BRACKETS}[ \t]*+")
 # Some editors drop the bullet, or the space after it, or escape the brackets.
-_LOOSE = re.compile(rf"[\s>]*+(?:{_BULLET}\s*+)?\\?{BRACKETS}[ \t]*+")
-ITEM = re.compile(rf"([ \t>]*+){_BULLET}[ \t]++(?:{BRACKETS})?")  # with or without a box
-# `markdown.label` puts a backslash before every `^`, so only an id of ours follows a space.
-_ID = re.compile(rf"[ \t\xa0]\^({_KEY})")
+_LOOSE = re.compile(rf"[\s>]*+(?:{BULLET}\s*+)?\\?{BRACKETS}[ \t]*+")
+ITEM = re.compile(rf"([ \t>]*+){BULLET}[ \t]++(?:{BRACKETS})?")  # with or without a box
 _TICKS = frozenset("xX✓✔✅√☑☒×хХｘＸ")
 
 
@@ -50,7 +46,7 @@ def words(line: str) -> str:
 
 def box(text: str, key: str, ticked: bool = False, indent: int = 0) -> str:
     """One line, without its end. `text` is already safe; `indent` is the depth in a nested list."""
-    if not re.fullmatch(_KEY, key):
+    if not re.fullmatch(ID_NAME, key):
         raise ValueError(f"{key!r} cannot be a block id")
     return f"{'    ' * indent}- [{'x' if ticked else ' '}] {text} ^{key}"
 
@@ -59,6 +55,7 @@ def read(text: str) -> dict[str, bool]:
     """Whether each box is ticked, by its key. Of a line that has been copied, one tick is enough."""
     found: dict[str, bool] = {}
     for line in without_code(text).split("\n"):
-        if (one := parse(line)) and (key := _ID.search(f" {one.words}")):
+        # `markdown.label` puts a backslash before every `^`, so only an id of ours follows a space.
+        if (one := parse(line)) and (key := ID.search(f" {one.words}")):
             found[key[1]] = found.get(key[1], False) or one.state == "done"
     return found

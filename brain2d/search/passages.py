@@ -10,7 +10,8 @@ from typing import Any
 
 from brain2d import markdown
 from brain2d.language.terms import terms
-from brain2d.markdown import frontmatter
+from brain2d.markdown import blocks, frontmatter
+from brain2d.markdown.links import linked_notes
 from brain2d.text import one_line, printable
 from brain2d.vault import notes, properties
 from brain2d.vault.layout import destination_of
@@ -127,15 +128,15 @@ def _properties(keys: dict[str, Any]) -> Iterator[str]:
 def _passages(body: str, wiki: bool, page_entry: str | None) -> Iterator[Passage]:
     """A filed thought or a wiki statement stands alone. The text between them is cut to size."""
     prose: list[str] = []
-    for item in notes.items(body):
-        mark = markdown.MARK.search(item) if item[:2] in ("- ", "* ", "+ ") else None
-        sources = notes.linked(item if wiki else " ".join(_SEE.findall(item))) if wiki or mark else []
+    for item in blocks.items(body):
+        mark = blocks.MARK.search(item) if item[:2] in ("- ", "* ", "+ ") else None
+        sources = linked_notes(item if wiki else " ".join(_SEE.findall(item))) if wiki or mark else []
         if _OUR_HEADING.fullmatch(item) or ((mark or wiki) and _ONLY_LINK.fullmatch(item)):
             continue
         if mark and mark[1].endswith("-c"):  # the box that clears a warning
             continue
         if wiki and not sources and notes.WIKI_MARK.search(item):  # the summary
-            sources = [path for path in notes.linked(body) if not notes.in_wiki(path)][:_MOST_SOURCES]
+            sources = [path for path in linked_notes(body) if not notes.in_wiki(path)][:_MOST_SOURCES]
         if mark or sources:
             dated = _DATED.match(item)
             day, entry = _day(dated[1]) if dated else None, notes.entry_of(mark[1]) if mark else None
@@ -147,7 +148,7 @@ def _passages(body: str, wiki: bool, page_entry: str | None) -> Iterator[Passage
 
 def _plain(text: str) -> str:
     """Markdown as the words that it shows, with no empty lines."""
-    text = _NOISE.sub("", markdown.MARK.sub("", markdown.without_embeds(text)))
+    text = _NOISE.sub("", blocks.MARK.sub("", markdown.without_embeds(text)))
     text = _ESCAPE.sub("", _LEAD.sub("", _LOCAL_LINK.sub(r"\1", _WIKILINK.sub(r"\1", text))))
     return "\n".join(filter(None, map(str.strip, text.split("\n"))))
 

@@ -10,9 +10,9 @@ from brain2d.config import Settings
 from brain2d.entry import DESTINATIONS, Destination, Page
 from brain2d.language import titles
 from brain2d.language.dates import Due, date_order, find_due, written
-from brain2d.language.parts import without_links
 from brain2d.language.phrases import clip
 from brain2d.language.terms import terms
+from brain2d.markdown.links import without_urls
 from brain2d.text import one_line
 from brain2d.triage import finder
 from brain2d.triage.classifier import Classifier
@@ -177,7 +177,7 @@ def _as_stated(details: Details, given: Stated, destination: Destination) -> Det
 
 
 def words_of(note: Prefixed) -> str:
-    return without_links(markdown.without_embeds(note.outward[:_READ]))
+    return without_urls(markdown.without_embeds(note.outward[:_READ]))
 
 
 def _nameless(text: str) -> str:

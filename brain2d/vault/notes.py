@@ -6,7 +6,6 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
 from brain2d.markdown import frontmatter
 from brain2d.text import decode, printable
@@ -20,8 +19,6 @@ _HEAD = 300
 
 WIKI_MARK = re.compile(r"[ \t]\^(?P<source>[a-z][a-z0-9-]{6,50})-(?P<kind>[wks])[0-9a-f]{6}\b")
 _KIND_OF_BLOCK = re.compile(r"(-v\d+)?(-[wks][0-9a-f]{6}|-[a-z]\d*)?$")
-_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})|\]\(<?(?!\w+:)([^)>#\n]{1,600}\.md)")
-_ITEM = re.compile(r"[^\n]*+\n?(?:[ \t]++\S[^\n]*+\n?)*+")
 
 
 def candidates(vault: Vault) -> Iterator[tuple[str, os.stat_result]]:
@@ -103,17 +100,6 @@ def _bytes(vault: Vault, path: str, limit: int) -> bytes | None:
 
 def in_wiki(path: str) -> bool:
     return path[:5].lower() == "wiki/"
-
-
-def items(text: str) -> list[str]:
-    """Each line, with those that are indented under it."""
-    return _ITEM.findall(text)
-
-
-def linked(text: str) -> list[str]:
-    """The notes that a text links to, spelt as the links spell them, with `.md`."""
-    targets = (wiki.strip(" \\") or unquote(plain).lstrip("/") for wiki, plain in _LINK.findall(text))
-    return [f"{target.removesuffix('.md')}.md" for target in dict.fromkeys(targets)]
 
 
 def marks_of(entry_id: str) -> re.Pattern[str]:

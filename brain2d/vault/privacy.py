@@ -11,12 +11,10 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from brain2d import markdown
 from brain2d.errors import Brain2dError
 from brain2d.markdown import frontmatter
-from brain2d.markdown.resolving import without_code
+from brain2d.markdown.blocks import MARK, items, without_code
 from brain2d.vault import secrets
-from brain2d.vault.notes import items
 from brain2d.vault.secrets import Secrets
 
 TAG = "#private"  # what we put on a private line, so that its page says so with no record
@@ -156,7 +154,7 @@ def file_is_private(path: str, text: str) -> bool:
 
 
 def _is_filed(item: str) -> bool:
-    return item[:2] in ("- ", "* ", "+ ") and markdown.MARK.search(item) is not None
+    return item[:2] in ("- ", "* ", "+ ") and MARK.search(item) is not None
 
 
 def private_blocks(text: str, *, by_mark_alone: bool = False) -> set[str]:
@@ -165,7 +163,7 @@ def private_blocks(text: str, *, by_mark_alone: bool = False) -> set[str]:
     if by_mark_alone and not _HINT.search(text.lower()):
         return set()
     filed = filter(_is_filed, items(frontmatter.split(text)[1]))
-    return {mark for item in filed if says(_as_said(item)) for mark in markdown.MARK.findall(item)}
+    return {mark for item in filed if says(_as_said(item)) for mark in MARK.findall(item)}
 
 
 class Withheld(Brain2dError):

@@ -8,13 +8,14 @@ from pathlib import Path
 from brain2d import markdown
 from brain2d.language.terms import terms
 from brain2d.markdown import frontmatter
+from brain2d.markdown.blocks import items
 from brain2d.markdown.frontmatter import Value
-from brain2d.markdown.resolving import Resolver
+from brain2d.markdown.links import Resolver, linked_notes
 from brain2d.vault import identity, privacy
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
-from brain2d.vault.notes import WIKI_MARK, candidates, entry_of, in_wiki, is_note, items, linked, read
+from brain2d.vault.notes import WIKI_MARK, candidates, entry_of, in_wiki, is_note, read
 from brain2d.vault.plans import Placement
 from brain2d.vault.privacy import Gate, Source
 
@@ -168,7 +169,7 @@ class _Sharing:
         return bool(vault and vault.tags_private) and identity.files_here(self._vault)
 
     def _cites_closed(self, item: str, path: str, depth: int) -> bool:
-        for target in linked(item):
+        for target in linked_notes(item):
             if (target, depth) not in self._closed:
                 self._closed[target, depth] = self._is_closed(target, path, depth)
             if self._closed[target, depth]:

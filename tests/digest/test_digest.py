@@ -21,7 +21,8 @@ from brain2d.digest import digesting
 from brain2d.digest.ticks import Ticks
 from brain2d.filing import spots
 from brain2d.markdown import boxes
-from brain2d.vault import ledger, notes
+from brain2d.markdown.links import linked_notes
+from brain2d.vault import ledger
 from brain2d.wiki import ingesting
 
 
@@ -186,7 +187,7 @@ def test_after_a_long_sleep_one_digest_covers_all_since_the_last(life):
     assert [word in filed for word in ("kite", "rent", "Lisbon", "lamp")] == [True, True, True, False]
     assert "2 days late" in digest["Overdue"]
     assert life.digest() == digest
-    assert all((life.owner.vault / path).exists() for path in notes.linked(life.text))
+    assert all((life.owner.vault / path).exists() for path in linked_notes(life.text))
 
 
 def test_the_daemon_makes_up_missed_digests_with_one(owner):

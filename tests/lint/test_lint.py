@@ -7,7 +7,7 @@ import pytest
 
 from brain2d.lint import contradictions, opinions
 from brain2d.lint.survey import Note, Survey
-from brain2d.markdown import resolving
+from brain2d.markdown import links
 from brain2d.models.llm.child import Child
 
 
@@ -64,8 +64,8 @@ def test_every_kind_is_found_and_nothing_else_changes(me):
     assert all(finding.keys() == {"kind", "path", "message"} for finding in findings)
     assert contents(me) == before
     assert me.read("log.md").count(" LINT 9 findings") == 1
-    resolver = resolving.Resolver(me.files())
-    assert all(resolver.resolve(link.target, "lint.md") for link in resolving.links(me.read("lint.md")))
+    resolver = links.Resolver(me.files())
+    assert all(resolver.resolve(link.target, "lint.md") for link in links.find(me.read("lint.md")))
 
 
 def test_a_conflict_copy_of_a_task_is_a_notice_and_stays(me):

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from brain2d import markdown
 from brain2d.language.terms import fold, terms
-from brain2d.markdown import resolving
-from brain2d.markdown.resolving import Link
+from brain2d.markdown import blocks, links
+from brain2d.markdown.links import Link
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.records import Record
 
@@ -52,11 +51,11 @@ def name_of(path: str) -> str:
 
 def references(note: str) -> list[Link]:
     """The embeds of files in a note, and its plain links to them, in order."""
-    found = list(resolving.links(note))
+    found = list(links.find(note))
     if "![" in note:
         starts = {link.start for link in found}
         # Strictly a path with a space needs brackets, but people type it without.
-        for embed in markdown.EMBED.finditer(resolving.shown_only(note)):
+        for embed in links.EMBED.finditer(blocks.shown_only(note)):
             if embed["path"] and embed.start() not in starts:
                 target = unquote(embed["path"].partition(' "')[0]).strip()
                 found.append(Link(*embed.span(), target, embed=True, wiki=False))

@@ -3,9 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brain2d import markdown
-from brain2d.language import parts
-from brain2d.markdown import resolving
-from brain2d.markdown.resolving import Resolver
+from brain2d.markdown import blocks, links
+from brain2d.markdown.links import Resolver
 
 FILES = ["plan.md", "a/plan.md", "a/b/Deep Note.md", "c/deep note.md", "assets/cat.png", "José.md", "v1.2.md"]
 
@@ -54,22 +53,22 @@ def test_where_a_link_leads(target, source, found):
     ],
 )
 def test_what_is_a_link(text, found):
-    assert [(link.target, link.anchor) for link in resolving.links(text)] == found
+    assert [(link.target, link.anchor) for link in links.find(text)] == found
 
 
 def test_headings_and_blocks():
-    known = resolving.anchors("# Plan: A\r\n## Next `steps`\nOld\n===\n- x ^Abc-1\n```\n# Code\n```\n")
+    known = links.anchors("# Plan: A\r\n## Next `steps`\nOld\n===\n- x ^Abc-1\n```\n# Code\n```\n")
     for anchor in ("", "plan a", "next-steps", "Plan A#Next steps", "Old", "^abc-1"):
-        assert resolving.has_anchor(known, anchor), anchor
+        assert links.has_anchor(known, anchor), anchor
     for anchor in ("Code", "Plan", "^abc"):
-        assert not resolving.has_anchor(known, anchor), anchor
+        assert not links.has_anchor(known, anchor), anchor
 
 
 @pytest.mark.parametrize("piece", ["[", "[[a", "](", "[a](b", "` ``", "<!--", "\\%%", " ", "> ", "```a\n"])
 def test_a_long_run_of_half_open_markup_hides_no_link(piece):
     text = "x" + piece * 20_001 + "\n\n[[end]]"
-    assert [link.target for link in resolving.links(text)] == ["end"]
-    assert resolving.anchors(text) == set()
+    assert [link.target for link in links.find(text)] == ["end"]
+    assert links.anchors(text) == set()
 
 
 PIECES = (
@@ -92,13 +91,13 @@ SOUP = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map(
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(SOUP)
 def test_any_text_gives_links_that_stand_in_it(text):
-    assert len(resolving.shown_only(text)) == len(text)
-    for link in resolving.links(text):
+    assert len(blocks.shown_only(text)) == len(text)
+    for link in links.find(text):
         assert text[link.start] in "![" and text[link.end - 1] in "])"
         assert Resolver(FILES).resolve(link.target, "plan.md") in (*FILES, None)
     assert all(
-        url in text and parts.links(url) == [url]
-        for url in parts.links(text.replace("![", "["))
+        url in text and links.urls(url) == [url]
+        for url in links.urls(text.replace("![", "["))
         if "[" not in url
     )
 
@@ -106,5 +105,43 @@ def test_any_text_gives_links_that_stand_in_it(text):
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(SOUP)
 def test_a_link_of_ours_leads_to_its_page_whatever_the_name(name):
-    (link,) = resolving.links(markdown.link("a/plan.md", name))
+    (link,) = links.find(markdown.link("a/plan.md", name))
     assert link.target == "a/plan"
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("[[a]], [[b|c]], [[d#H]], ![[e.png]]", "a, c, d#H, e.png"),
+        ("| [[a\\|b]] |", "| b |"),
+        ('[a](b.md) [c](https://example.org/d_(e) "t") ![f](<g h.png>)', "a c f"),
+        ("[[]] [a] (b) [[c\nd]]", "[[]] [a] (b) [[c\nd]]"),
+    ],
+)
+def test_what_a_link_shows(text, read):
+    assert links.LINK.sub(links.words_of, text) == read
+
+
+def test_the_notes_that_a_text_names():
+    text = "[[a|b]] `[[c#H]]` [d](/e%20f.md) [g](h i.md) [[a]] [j](https://example.org/k.md)"
+    assert links.linked_notes(text) == ["a.md", "c.md", "e f.md", "h i.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "urls", "rest"),
+    [
+        ("See https://a.example/b.", ["https://a.example/b"], "See ."),
+        ("(HTTP://a.example/b_(c))", ["HTTP://a.example/b_(c)"], ""),
+        ("[this](Https://a.example) <Https://a.example>", ["Https://a.example"], "this"),
+        ("https://a.example。次", ["https://a.example"], "。次"),
+        ("![cat](https://a.example/c.png)", [], "!cat"),
+        ("ftp://a.example www.a.example", [], "ftp://a.example www.a.example"),
+    ],
+)
+def test_what_is_a_web_address(text, urls, rest):
+    assert (links.urls(text), links.without_urls(text)) == (urls, rest)
+
+
+def test_what_reads_as_an_address():
+    found = links.ADDRESS.findall("Awww.so WWW.a.example, HTTPS://b.example")
+    assert found == ["WWW.a.example,", "HTTPS://b.example"]
