@@ -24,6 +24,8 @@ from brain2d.language.terms import terms
 _HIRAGANA = re.compile("[\u3040-\u309f的了]")
 _TURNS = frozenset(("out", "off", "no", "not", "without", "against"))  # "rent out" is not "rent"
 _THE_IDEA = re.compile(r"(?i)the ([^:,.]{3,60}?)(?::| (?:could|should|might|would|needs?)\b)")
+_ELABORATION = re.compile(r"(?i)[,:;(]| [-–—] | (?:could|should|might|would|needs?|with|but)\b")
+_AFTER_THE_KIND = re.compile(r"(?i)[,:;(]| (?:about|for|of|on|in|at|to|from|with|that|which|where)\b")
 
 
 @cache
@@ -166,30 +168,44 @@ def idea_fit(title: str, text: str, page: Page, same_title: bool) -> Fit:
     """The same idea says nothing that contradicts the page's; a similar one swaps a word for another."""
     ours, theirs = _gist(f"{title}. {text}"), _gist(f"{page.name}. {page.about}")
     our_title, their_title = _gist(title), _gist(page.name)
-    shared = ours & theirs
-    if same_title and _TURNS.intersection(terms(title)) != _TURNS.intersection(terms(page.name)):
-        return Fit.MAYBE
-    if same_title and (not page.about or ours <= theirs or theirs <= ours):
-        return Fit.YES
-    if not shared or (labels_in(list(our_title - theirs)) and labels_in(list(their_title - ours))):
-        return Fit.NO
-    share = len(shared) / min(len(ours), len(theirs))
     if same_title:
-        return Fit.YES if len(our_title) > 1 or share >= 0.5 else Fit.MAYBE
+        turned = _TURNS.intersection(terms(title)) != _TURNS.intersection(terms(page.name))
+        # One word, such as "Book", names no idea: what follows it has to agree.
+        unnamed = (
+            len(our_title) < 2 and ours != theirs and _share(ours - our_title, theirs - our_title) <= 0.5
+        )
+        return Fit.MAYBE if turned or unnamed else Fit.YES
+    if labels_in(list(our_title - theirs)) and labels_in(list(their_title - ours)):
+        return Fit.NO
     if (named := _named_idea(text)) and named <= theirs:
         return Fit.YES
-    titled = their_title <= ours, our_title <= theirs
-    if len(shared) >= 2 and titled[0] and len(their_title) >= 2:
-        return Fit.YES if titled[1] or share >= 0.6 else Fit.MAYBE
-    if len(shared) >= 2 and titled[1] and len(our_title) >= 2:
-        refers_back = pattern("known idea").search(text)
-        return Fit.YES if share >= 0.6 or refers_back else Fit.MAYBE
-    if len(shared) >= 3 and share >= 0.6:
-        swapped = len(ours - theirs) == len(theirs - ours) == 1
-        return (
-            Fit.NO if swapped and len(shared) < 5 else Fit.YES if share >= 0.8 and not swapped else Fit.MAYBE
-        )
-    return Fit.NO
+    close = _share(ours, theirs) >= 0.6
+    if len(their_title) > 1 and their_title <= ours:
+        # "A board game about a seed library" is not the seed library, but "seed library, with a map" is.
+        return Fit.YES if _gist(_ELABORATION.split(title)[0]) <= theirs else Fit.MAYBE
+    if len(our_title) > 1 and our_title <= theirs:
+        sure = pattern("known idea").search(text) or (close and _is_short_for(ours, page.name))
+        return Fit.YES if sure else Fit.MAYBE
+    return _reworded(ours, theirs) if close else Fit.NO
+
+
+def _share(ours: set[str], theirs: set[str]) -> float:
+    return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
+
+
+def _is_short_for(words: set[str], title: str) -> bool:
+    """Whether they have most of a title, and its kind of thing: the "game" of "Board game about bees"."""
+    whole = _gist(_ELABORATION.split(title)[0])
+    kind = [each for each in content_of(_AFTER_THE_KIND.split(title)[0]) if each in whole][-1:]
+    return words.issuperset(kind) and len(words & whole) >= len(whole) / 2
+
+
+def _reworded(ours: set[str], theirs: set[str]) -> Fit:
+    shared = len(ours & theirs)
+    swapped = len(ours - theirs) == len(theirs - ours) == 1
+    if shared < (5 if swapped else 3):
+        return Fit.NO
+    return Fit.YES if _share(ours, theirs) >= 0.8 and not swapped else Fit.MAYBE
 
 
 def nearness(one: str, other: str) -> float:

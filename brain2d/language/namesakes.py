@@ -42,6 +42,10 @@ def forms(page: Page) -> tuple[str, ...]:
     return (page.name, *page.aliases)
 
 
+def names_of(page: Page) -> list[Name]:
+    return [parse(form) for form in forms(page)]
+
+
 def _plain_given() -> frozenset[str]:
     return listed("names", "female", "male", "either")
 

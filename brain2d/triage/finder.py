@@ -68,6 +68,10 @@ def find_page(
     same = [page for page in found if any(likeness.same_title(name, form) for form in forms(page))]
     if destination == "ideas":
         return _choose({page: likeness.idea_fit(name, text, page, page in same) for page in found})
+    return _project(pages, name, text, found, same)
+
+
+def _project(pages: Pages, name: str, text: str, found: list[Page], same: list[Page]) -> Match:
     note = project_news.Note(name, text)
     fits = dict.fromkeys(same, Fit.YES) or _project_fits(found, note)
     fits = {
@@ -106,8 +110,9 @@ def _person(pages: Pages, name: str, text: str) -> Match:
     match = _choose(mention.weigh(_namesakes(pages, name)))
     if match.page is None:
         return match
-    known = [namesakes.parse(form) for form in forms(match.page)]
-    is_new = parsed not in known and (parsed.title or len(parsed.parts) > 1 or has_cjk(name))
+    is_new = parsed not in namesakes.names_of(match.page) and (
+        parsed.title or len(parsed.parts) > 1 or has_cjk(name)
+    )
     return Match(match.page, alias=name if is_new else None)
 
 
@@ -123,15 +128,20 @@ def _task(pages: Pages, name: str, text: str, due: date | None, time: str | None
         and (time is None or {entry.due_time for entry in pages.entries_on(page.path)} <= {None, time})
     ]
     same = [page for page in same if page.due_date == due] or same
-    days = {page.due_date for page in same}
-    if len(days) == 1:
-        # "Call the bank" may be about the card one day and the mortgage the next.
-        ours = likeness.matter(name, text)
-        theirs = {each for note in _notes_on(pages, same[0]) for each in likeness.matter(name, note)}
-        same_day = due is not None and due in days
-        if not (ours and theirs and not ours & theirs) and (same_day or len(ours - theirs) < 2):
-            return Match(same[0])
+    if len({page.due_date for page in same}) == 1 and _same_matter(pages, same[0], name, text, due):
+        return Match(same[0])
     return Match(rivals=tuple(same[:_MOST_RIVALS]))
+
+
+def _same_matter(pages: Pages, page: Page, name: str, text: str, due: date | None) -> bool:
+    """The task "Call the bank" may be about the card one day and the mortgage the next."""
+    ours = likeness.matter(name, text)
+    theirs = {each for note in _notes_on(pages, page) for each in likeness.matter(name, note)}
+    if len(split(name)) == 1:  # "Book" does not say what
+        return ours <= theirs
+    if ours and theirs and not ours & theirs:
+        return False
+    return (due is not None and due == page.due_date) or len(ours - theirs) < 2
 
 
 def _project_fits(found: Sequence[Page], note: project_news.Note) -> dict[Page, Fit]:
@@ -171,24 +181,26 @@ def mentions(pages: Pages, text: str) -> list[tuple[int, int, Page]]:
 
 
 def _people_named(pages: Pages, words: list[Word], persons: list[Page]) -> Iterator[tuple[int, int, Page]]:
-    known = {part for page in persons for form in forms(page) for part in namesakes.parse(form).parts}
-    full = {namesakes.parse(form).parts for page in persons for form in forms(page)}
+    full = {form.parts for page in persons for form in namesakes.names_of(page)}
+    known = {part for parts in full for part in parts}
     seen: dict[str, dict[Page, Fit]] = {}
     for run in names.mentioned(words, known, full):
         name = " ".join(word.text for word in run)
         if name not in seen:
             seen[name] = _namesakes(pages, name)
         parsed = namesakes.parse(name)
-        exact = [p for p in seen[name] if len(run) > 1 and parsed in map(namesakes.parse, forms(p))]
+        exact = [p for p in seen[name] if len(run) > 1 and parsed in namesakes.names_of(p)]
         for page in exact or seen[name]:
-            known_as = [namesakes.parse(form).parts for form in forms(page)]
-            # A link teaches the page nothing, so a fuller name or a bare surname is not taken on trust.
-            vouched = any(
-                len(parsed.parts) <= len(parts) and (parsed.title or parts[:1] == parsed.parts[:1])
-                for parts in known_as
-            )
-            if exact or len(seen[name]) > 1 or (vouched and seen[name][page] is Fit.YES):
+            if exact or len(seen[name]) > 1 or (seen[name][page] is Fit.YES and _vouches(page, parsed)):
                 yield run[0].start, run[-1].end, page
+
+
+def _vouches(page: Page, name: namesakes.Name) -> bool:
+    """A link teaches the page nothing, so a fuller name or a bare surname is not taken on trust."""
+    return any(
+        len(name.parts) <= len(form.parts) and (name.title or form.parts[:1] == name.parts[:1])
+        for form in namesakes.names_of(page)
+    )
 
 
 def _spelt_out(

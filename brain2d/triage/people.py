@@ -6,7 +6,7 @@ from collections.abc import Callable
 from brain2d.entry import Page
 from brain2d.language import likeness, names, namesakes, roles
 from brain2d.language.lexicon import has_cjk, listed, split
-from brain2d.language.namesakes import Fit, forms
+from brain2d.language.namesakes import Fit, forms, names_of
 from brain2d.language.terms import terms
 
 # "Sarah from work" is any Sarah of that circle, and "team" is shared by all who are in one.
@@ -28,7 +28,7 @@ class Mention:
         """How each page fits the note, given how its names fit the name."""
         parsed = self._parsed
         if (len(parsed.parts) > 1 or parsed.title) and not parsed.is_surname:
-            fits = {page: Fit.YES for page in fits if parsed in _names(page)} or fits
+            fits = {page: Fit.YES for page in fits if parsed in names_of(page)} or fits
         if names.is_another(self._name, self._text):
             return dict.fromkeys(fits, Fit.MAYBE)
         described = [page for page in fits if self._describes(page)]
@@ -40,7 +40,7 @@ class Mention:
         return {page: self._fit(page, fit) for page, fit in fits.items()}
 
     def _fit(self, page: Page, by_name: Fit) -> Fit:
-        parsed, known = self._parsed, _names(page)
+        parsed, known = self._parsed, names_of(page)
         in_full = (len(parsed.parts) > 1 and any(len(form.parts) > 1 for form in known)) or (
             (parsed.title or parsed.parts[0] in listed("names", "family name")) and parsed in known
         )
@@ -62,7 +62,7 @@ class Mention:
     def _describes(self, page: Page) -> bool:
         """Whether the note gives the role, relation or employer that the page has."""
         context = self._which or self._context
-        own = {part for form in _names(page) for part in form.parts}
+        own = {part for form in names_of(page) for part in form.parts}
         if not (context or self._parsed.title) or self._parsed.parts[0] not in own:
             return False
         known = f"{page.about} {' '.join(form.partition('(')[2] for form in forms(page))}"
@@ -89,7 +89,3 @@ class Mention:
             return False
         ours = likeness.subjects(self._text) - set(likeness.content_of(" ".join((self._name, *forms(page)))))
         return any(ours & likeness.subjects(note) for note in earlier)
-
-
-def _names(page: Page) -> list[namesakes.Name]:
-    return [namesakes.parse(form) for form in forms(page)]

@@ -8,7 +8,7 @@ from brain2d.language import qualifiers
 from brain2d.language.lexicon import base_verb, fillers, has_cjk, is_past, is_verb, key_before, listed, split
 from brain2d.language.likeness import content_of, everyday, key, keys_of, labels_in, stands_alone, subject_of
 from brain2d.language.namesakes import Fit
-from brain2d.language.nounphrases import is_work
+from brain2d.language.nounphrases import DETERMINERS, is_work
 from brain2d.language.phrases import pattern
 from brain2d.triage import projects
 
@@ -19,6 +19,11 @@ def _work() -> frozenset[str]:
 
 def _stages() -> frozenset[str]:
     return keys_of("topics", "stage")
+
+
+def _news() -> frozenset[str]:
+    """Words that tell how something stands."""
+    return listed("projects", "state") - listed("grammar", "time") | {"is", "are", "was", "has", "i", "we"}
 
 
 def _complement(title: str) -> set[str]:
@@ -148,7 +153,17 @@ class Note:
             and not self._begins_work(self.title)
         ):
             fit = Fit.YES
-        return min(fit, self._same_one(forms, earlier, known))
+        return min(fit, self._same_one(forms, earlier, known), self._as_verb(name, known))
+
+    def _as_verb(self, name: set[str], known: set[str]) -> Fit:
+        """The best fit for a page called "Book", a word with which any other note may open."""
+        first, rest = "".join(word.key for word in self.words[:1]), self.words[1:]
+        if not rest or name != {key(first)} or first not in listed("verbs", "english"):
+            return Fit.YES
+        if rest[0].gap == " " and rest[0].key in DETERMINERS:
+            return Fit.NO
+        reports = any(word.key in _news() or is_past(word.key) for word in rest)
+        return Fit.YES if reports or known.intersection(self.content) - name else Fit.MAYBE
 
     def _same_one(self, forms: Sequence[str], earlier: Sequence[str], known: set[str]) -> Fit:
         """The best fit for a page, as far as both say which one they mean: Mum's kitchen is not Dad's."""
@@ -180,14 +195,6 @@ class Note:
         if not own:
             return Fit.YES
         keys = [word.key for word in self.words]
-        news = listed("projects", "state") - listed("grammar", "time") | {
-            "is",
-            "are",
-            "was",
-            "has",
-            "i",
-            "we",
-        }
         label, colon, _ = self.text.partition(":")
         if colon and set(subject_of(label)) == self.title:
             last = [word.key for word in split(label)][-1:]
@@ -200,7 +207,7 @@ class Note:
             return Fit.NO if begun[1] and (self.title & shared or any(map(is_work, own))) else Fit.MAYBE
         if not self.title & shared:
             return Fit.YES
-        bare = key(keys[0]) in self.title and not any(each in news or is_past(each) for each in keys)
+        bare = key(keys[0]) in self.title and not any(each in _news() or is_past(each) for each in keys)
         if not bare or any(word.gap.strip(" '’s") for word in self.words):
             return Fit.MAYBE if self._is_spoken_of_as_work(own) else Fit.YES
         # "Kitchen tiles" are more likely parts of a project than a project.

@@ -187,6 +187,13 @@ a Bob got the Land Rover running
 """
 
 PROJECTS = """
+a Book: my grandfather's war
+? Book: recipes from Goa
+? Book dentist and optician
+b Book a band
+a Book: second chapter is done
+a Book: more letters from my grandfather
+
 a Kitchen renovation: get three quotes
 a kitchen reno is two weeks behind
 a The kitchen renovation needs a skip
@@ -509,6 +516,21 @@ a the cuttings swap app could have a map
 b Subscription box for houseplants
 b Another thought on the houseplant subscription: include care cards
 
+a Seed library
+? A board game about running a seed library
+a Seed library, with a map of who has what
+
+a A podcast about a dog walking app
+? Dog walking app
+
+a Solar charger
+? Solar charger repair workshops
+
+a Book. Moss history
+? Book. Goan recipes
+? Book
+a Book: moss history
+
 a Rent out the garage
 ? Rent a garage
 
@@ -541,6 +563,10 @@ g Take vitamin A
 h Take vitamin
 i Email Jo Adams
 j Email Jo Adam
+
+a Book. Flights to Rome
+? Book. Hotel in Rome
+a Book. Rome flights
 
 a Call the vet. The cat
 ? Call the vet. The invoice
