@@ -1,6 +1,7 @@
 """Makes a record's plan true of the pages. Doing so twice does no more than doing it once."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -122,16 +123,23 @@ class PageEdit:
         for block in blocks:
             text = markdown.remove(text, spelling.fit(block.text))
         self.kept = not markdown.marks(text).isdisjoint(block.mark for block in blocks)
-        before = fields.fold(base, self.staying + self.going)
-        if any("next_action" in p.fields for p in self.coming) and "next_action" not in frontmatter.read(
-            text
-        ):
-            before.pop("next_action", None)  # the last one was ticked off, which makes room for this
-        changes = fields.changes(text, _fitted(before, spelling), _fitted(after, spelling))
-        text = frontmatter.update(text, changes, newline, keep_fences=base.fenced)
-        if self.coming:
-            return spelling.encode(self._add(text, spelling, newline))
+        text = frontmatter.update(
+            text, self._changed_keys(text, base, after, spelling), newline, keep_fences=base.fenced
+        )
+        left = self._add(text, spelling, newline) if self.coming else self._tidied(text, base)
+        return None if left is None else spelling.encode(left)
 
+    def _changed_keys(
+        self, text: str, base: Base, after: dict[str, Value], spelling: Spelling
+    ) -> Mapping[str, Value | None]:
+        before = fields.fold(base, self.staying + self.going)
+        brings_action = any("next_action" in placement.fields for placement in self.coming)
+        if brings_action and "next_action" not in frontmatter.read(text):
+            before.pop("next_action", None)  # the last one was ticked off, which makes room for this
+        return fields.changes(text, _fitted(before, spelling), _fitted(after, spelling))
+
+    def _tidied(self, text: str, base: Base) -> str | None:
+        """Without the headings that we added and no longer need. None if nothing of the owner's is left."""
         needed = {title for placement in self.staying for title in placement.base.sections}
         for title in reversed(base.sections):
             if title not in needed:
@@ -140,7 +148,7 @@ class PageEdit:
             self.kept = not _is_as_made(text, base)
             if not self.kept:
                 return None
-        return spelling.encode(text)
+        return text
 
     def _add(self, text: str, spelling: Spelling, newline: str) -> str:
         present = markdown.marks(text)

@@ -69,7 +69,7 @@ class Planner:
         """A page that an earlier filing of the entry made, and that stayed as the owner had edited it."""
         kind = "-l" * (destination == "library")
         ids = [f"{item.id}{kind}", *(f"{item.id}-v{n}{kind}" for n in range(2, item.filings))][-100:]
-        found = self._catalog.pages(f"SELECT json FROM pages WHERE id IN ({','.join('?' * len(ids))})", *ids)
+        found = self._catalog.with_id(*ids)
         return next((page for page in found if page.destination == destination), None)
 
     def comment(self, record: Record, item: Item, words: str, earlier: str | None = None) -> None:
@@ -116,14 +116,7 @@ class Planner:
         line += links.folder_of(record)
         line += f" → {see}" * bool(see) + " *(borderline filing)*" * item.borderline
         blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
-        if destination == "people" and decision.details.follow_up:
-            blocks.append(
-                _block("Follow-ups", "[ ] ", markdown.label(decision.details.follow_up), f"{mark}-f")
-            )
-        if destination == "ideas" and not decision.page:
-            related = finder.related_ideas(self._catalog, decision.name, note.text[:2000])
-            for n, page in enumerate(related, 1):
-                blocks.append(_block("Related", "", markdown.link(page.path, page.name), f"{mark}-r{n}"))
+        blocks += self._further_blocks(note, decision, mark)
 
         placement = Placement(mark=mark, page=path, at=record.captured_at, blocks=blocks)
         placement.fields, placement.own_tags = ours | placed, note.stated.among(item.tags)
@@ -134,6 +127,19 @@ class Planner:
             born: dict[str, Value] = {"name": decision.name, "id": placement.page_id}
             placement.base = Base(made=True, fields=born, sections=_SECTIONS[destination])
         return placement
+
+    def _further_blocks(self, note: Prefixed, decision: Decision, mark: str) -> list[Block]:
+        """A person's follow-up, or the links from a new idea to others."""
+        destination, follow_up = decision.choice.destination, decision.details.follow_up
+        if destination == "people" and follow_up:
+            return [_block("Follow-ups", "[ ] ", markdown.label(follow_up), f"{mark}-f")]
+        if destination != "ideas" or decision.page:
+            return []
+        related = finder.related_ideas(self._catalog, decision.name, note.text[:2000])
+        return [
+            _block("Related", "", markdown.link(page.path, page.name), f"{mark}-r{n}")
+            for n, page in enumerate(related, 1)
+        ]
 
     def _room_for(
         self, given: dict[str, Value], ours: dict[str, Value], path: str, text: str

@@ -79,7 +79,7 @@ def edit_answer(brain: Brain, file: Path, change: Callable[[str | None], str | N
     spelling.edit(file, change)
     after = disk.read(file) or b""
     mark = frontmatter.read(decode(before)).text("id")
-    record_id = brain.cache.value("SELECT record FROM placements WHERE mark = ?", mark)
+    record_id = brain.catalog.record_of(mark)
     record = brain.store.load(record_id) if record_id and before != after else None
     if record and not record.ticks:  # saving would wipe them
         for placement in (placement for item in record.ours.plan for placement in item.placements):

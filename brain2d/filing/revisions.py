@@ -39,22 +39,29 @@ def is_revision(old: str, new: str, *, being_typed: bool) -> bool:
     if being_typed and count >= _DRAFT and sum(stop - start for start, stop, _ in changes) * 10 <= count:
         return True
     inserted = 0
-    for start, stop, added in changes:
-        lost, at_end = before[start:stop], stop == len(before)
-        if being_typed and at_end and _is_unfinished(lost, added, before[:start]):
-            continue
-        if at_end and len(lost) == 1 and added and slips.is_cut_short(lost[0], added[0]):
-            continue
-        extra = _beyond_slips(lost, added, being_typed)
-        if extra is None:
+    for change in changes:
+        if (words := _inserted(before, *change, being_typed)) is None:
             return False
-        if not lost and _are_lines(before, start, added):
-            continue
-        if any(map(_NEGATION.fullmatch, extra[:1] if at_end else extra)) and not being_typed:
-            return False
-        inserted += 0 if at_end else len(extra)
+        inserted += words
     # More than that, and the old words may be there by chance: "call Tom", "call Anna about Tom".
     return being_typed or inserted <= max(1, count // 2)
+
+
+def _inserted(before: list[str], start: int, stop: int, added: list[str], being_typed: bool) -> int | None:
+    """How many words one change puts among the old ones. None if it alters what they say."""
+    lost, at_end = before[start:stop], stop == len(before)
+    if being_typed and at_end and _is_unfinished(lost, added, before[:start]):
+        return 0
+    if at_end and len(lost) == 1 and added and slips.is_cut_short(lost[0], added[0]):
+        return 0
+    extra = _beyond_slips(lost, added, being_typed)
+    if extra is None:
+        return None
+    if not lost and _are_lines(before, start, added):
+        return 0
+    if any(map(_NEGATION.fullmatch, extra[:1] if at_end else extra)) and not being_typed:
+        return None
+    return 0 if at_end else len(extra)
 
 
 def keeps_keys(old: str, new: str, *, being_typed: bool) -> bool:

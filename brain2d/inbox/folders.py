@@ -8,6 +8,7 @@ from pathlib import Path
 
 from brain2d.language.terms import terms
 from brain2d.text import one_line, printable
+from brain2d.vault.catalog import standing
 from brain2d.vault.catalog.cache import Cache
 
 # A device, a tool or a kind of drop. Such a name says how a file came, and not what it belongs to.
@@ -29,7 +30,7 @@ class Folders:
         self._roots = sorted(roots, key=lambda root: -len(root.parts))
         self._patience = patience
         self._empty_since: dict[str, float] | None = None
-        self._standing = set(cache.column("SELECT path FROM standing"))
+        self._standing = standing.load(cache)
 
     def see(self, folders: Collection[str], files: Collection[str], now: float) -> None:
         """Take in a scan."""
@@ -42,12 +43,10 @@ class Folders:
             for folder, since in self._empty_since.items()
             if since <= now - self._patience and str(self._dropped(Path(folder).parent)) not in filled
         }
-        standing = (self._standing & set(map(printable, folders))) | waiting
-        if standing != self._standing:
-            with self._cache.transaction():
-                self._cache.run("DELETE FROM standing")
-                self._cache.run_many("INSERT INTO standing VALUES (?)", [(path,) for path in standing])
-            self._standing = standing
+        found = (self._standing & set(map(printable, folders))) | waiting
+        if found != self._standing:
+            standing.save(self._cache, found)
+            self._standing = found
 
     def name_for(self, file: str) -> str | None:
         """The dropped folder that a file came in, down to its own: `Tax 2025/receipts`."""

@@ -49,23 +49,35 @@ class Filer:
     def plan(self, record: Record, planned: Item, work: Work) -> Item:
         """Fill in an unprocessed entry. If this raises, the entry is still unprocessed."""
         item = planned.model_copy(deep=True)
-        keys = frontmatter.keys_of(record.own_keys)
         note = _note_of(record, item)
+        self._label(record, item, note)
+        if _is_asked(record, item, note):
+            self._plan_answer(record, item, note, work)
+        elif amending.is_thing(record, item) or amending.is_read_me(record):
+            self._plan_thing(record, item, note, work)
+        elif slices := self._plan_thought(record, item, note, work):
+            return self.plan(record, _split(record, planned, slices), work)
+        self._enter(record, planned, item)
+        return item
+
+    def _label(self, record: Record, item: Item, note: Prefixed) -> None:
+        """What holds wherever it goes: whether it is private, who wrote it, and its tags."""
         concealing.judge(self._brain, record, item)
-        item.by_assistant = BY_ASSISTANT in keys.items()
+        item.by_assistant = BY_ASSISTANT in frontmatter.keys_of(record.own_keys).items()
         item.filings += 1
         item.tags = item.tags or self._tags(record, note)
-        if note.question and _is_asked(record, item, note):
-            from brain2d.ask import asking
 
-            asking.plan_answer(self._brain, record, item, note.outward, work)
-        elif amending.is_thing(record, item) or amending.is_read_me(record):
-            self._thing(record, item, note, work)
-        elif slices := self._thought(record, item, note, work):
-            return self.plan(record, _split(record, planned, slices), work)
+    def _plan_answer(self, record: Record, item: Item, note: Prefixed, work: Work) -> None:
+        from brain2d.ask import asking
+
+        asking.plan_answer(self._brain, record, item, note.outward, work)
+
+    def _enter(self, record: Record, planned: Item, item: Item) -> None:
+        """Put the finished entry in the record's plan, as filed or as held."""
+        added = item.placements[len(planned.placements) :]
         if item.by_assistant:
-            _sign(item.placements[len(planned.placements) :])
-        concealing.tag(item, item.placements[len(planned.placements) :])
+            _sign(added)
+        concealing.tag(item, added)
         item.processed_at = now = self._brain.now()
         if item.question:
             item.status = "needs_review"
@@ -74,39 +86,48 @@ class Filer:
             item.status = "filed"
             line = journal.line(now, "FILE", item.id, item.placements[-1].page, f"by {item.decided_by}")
         record.ours.plan = [item if other is planned else other for other in record.ours.plan]
-        record.ours.place += [placement.mark for placement in item.placements[len(planned.placements) :]]
+        record.ours.place += [placement.mark for placement in added]
         record.ours.log.append(line)
-        return item
 
-    def _thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> list[str] | None:
+    def _plan_thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> list[str] | None:
         """Plan a short note, unless the LLM finds several thoughts in it: those are returned."""
         choice = self._triage.choose(note, item.order)
         if not words_of(note) and note.text:  # nothing but an attachment or a secret
             choice = Choice(item.order.destination if item.order else "library", 1.0, "prefix")
         decision = self._triage.decide(note, choice, record.captured_at, item.order)
         proposals = self._second_opinion(record, item, note, decision, work)
-        route = self._brain.settings.thresholds.route
         if len(proposals) == 1:
-            proposal = proposals[0]
-            choice = self._standing.reconcile(choice, proposal)
-            agrees = proposal.destination == choice.destination and proposal.confidence >= route
-            taken = proposal if agrees and self._standing.trusted else None
+            choice = self._standing.reconcile(choice, proposals[0])
+            agrees = proposals[0].destination == choice.destination and self._is_trusted(proposals)
+            taken = proposals[0] if agrees else None
             decision = self._triage.decide(note, choice, record.captured_at, None, taken)
             item.tags = self._tags(record, note, taken.tags if taken else ())
-        elif proposals and self._standing.trusted and all(piece.confidence >= route for piece in proposals):
+        elif proposals and self._is_trusted(proposals):
             for proposal in proposals:
                 self.adviser.remember(proposal, work)
             return [proposal.text for proposal in proposals]
-        if note.secrets and not item.order and (mine := self._planner.left_behind(item, choice.destination)):
-            decision = replace(decision, page=mine, question=None)  # a task that is done stays done
+        if note.secrets:
+            decision = self._on_own_page(item, choice, decision)
+        self._place(record, item, note, choice, decision)
+        return None
+
+    def _place(self, record: Record, item: Item, note: Prefixed, choice: Choice, decision: Decision) -> None:
         self._adopt(item, decision)
         if decision.question:
-            return None
+            return
         if choice.destination == "library" and not decision.page:
             self._shelver.note(record, item, note)
         else:
             item.placements.append(self._planner.lines(record, item, note, decision))
-        return None
+
+    def _is_trusted(self, proposals: list[Proposal]) -> bool:
+        route = self._brain.settings.thresholds.route
+        return self._standing.trusted and all(proposal.confidence >= route for proposal in proposals)
+
+    def _on_own_page(self, item: Item, choice: Choice, decision: Decision) -> Decision:
+        """An entry that is filed anew returns to a page that it made, so a task that is done stays done."""
+        mine = None if item.order else self._planner.left_behind(item, choice.destination)
+        return replace(decision, page=mine, question=None) if mine else decision
 
     def _second_opinion(
         self, record: Record, item: Item, note: Prefixed, local: Decision, work: Work
@@ -132,7 +153,7 @@ class Filer:
                 raise
             return []  # rather ask the owner than fail
 
-    def _thing(self, record: Record, item: Item, note: Prefixed, work: Work) -> None:
+    def _plan_thing(self, record: Record, item: Item, note: Prefixed, work: Work) -> None:
         """A link, a file or a long text is never held. Words with it may also earn a line on a page."""
         if not item.placements:
             self._shelver.thing(record, item, note, work)
@@ -141,15 +162,11 @@ class Filer:
         item.title = title = item.title or (page.name if page else "")
         item.destination, item.confidence, item.priority = "library", 1.0, item.priority or "medium"
         item.decided_by = "owner" if item.order else "kind"
-        if item.safety_note:
-            return
+        if not item.safety_note and (comment := _comment_on(record, item)):
+            self._plan_comment(record, item, comment, path, title)
 
-        # Only what the owner typed or spoke is classified; of a note's links, it goes with the first.
-        unclassified = amending.clipped_from(record) or amending.is_read_me(record)
-        note = Prefixed("") if unclassified else _note_of(record, item)
-        first = next(other for other in record.ours.plan if other.text == item.text or other.id == item.id)
-        if not item.order and (first.id != item.id or not (note.destination or words_of(note))):
-            return
+    def _plan_comment(self, record: Record, item: Item, note: Prefixed, path: str, title: str) -> None:
+        """Plan a line that links to the thing's page, if it is plain where the owner's words belong."""
         words, what = words_of(note), re.sub(r"[\[\]`<>]|://", " ", title)
         if not words:
             note = replace(note, text=what)
@@ -160,17 +177,13 @@ class Filer:
         nameless = not words or not decision.details.name
         if choice.destination == "people" and choice.decided_by in ("owner", "prefix") and nameless:
             decision = self._whose(record, item, choice, what)
-        verb = _BARE_VERB.fullmatch(decision.details.name or "") if words and item.url else None
-        if verb and choice.destination == "admin" and not (item.order and item.order.page):
-            # Or all that is ever to be read would be one task, called "Read".
-            decision = replace(decision, name=one_line(f"{verb[1]} {what}", 100), page=None, question=None)
-        if not item.order and (mine := self._planner.left_behind(item, choice.destination)):
-            decision = replace(decision, page=mine, question=None)  # a task that is done stays done
+        elif choice.destination == "admin" and words and item.url:
+            decision = _with_object(item, decision, what)
+        decision = self._on_own_page(item, choice, decision)
         if not decision.question:
             self._adopt(item, decision)
-            item.placements.append(
-                self._planner.lines(record, item, note, decision, see=markdown.link(path, title))
-            )
+            see = markdown.link(path, title)
+            item.placements.append(self._planner.lines(record, item, note, decision, see))
 
     def _whose(self, record: Record, item: Item, choice: Choice, title: str) -> Decision:
         """A thing that is sent to people with no name. Its title may hold one, but is not one."""
@@ -207,11 +220,31 @@ def _note_of(record: Record, item: Item) -> Prefixed:
     return replace(note, stated=given, state=note.state or given.state)
 
 
+def _comment_on(record: Record, item: Item) -> Prefixed | None:
+    """Only what the owner typed or spoke is classified; of a note's links, it goes with the first."""
+    unclassified = amending.clipped_from(record) or amending.is_read_me(record)
+    note = Prefixed("") if unclassified else _note_of(record, item)
+    return note if item.order or (_is_first(record, item) and (note.destination or words_of(note))) else None
+
+
+def _is_first(record: Record, item: Item) -> bool:
+    """Of the entries that share its words, one for each link."""
+    return item.id == next(one.id for one in record.ours.plan if one.text == item.text or one.id == item.id)
+
+
+def _with_object(item: Item, decision: Decision, what: str) -> Decision:
+    """Name a bare verb's task after its link, or all that is ever to be read would be one, called "Read"."""
+    verb = _BARE_VERB.fullmatch(decision.details.name or "")
+    if not verb or (item.order and item.order.page):
+        return decision
+    return replace(decision, name=one_line(f"{verb[1]} {what}", 100), page=None, question=None)
+
+
 def _is_asked(record: Record, item: Item, note: Prefixed) -> bool:
     """Once, however many links it has; not if it is flagged or clipped, or the owner has filed it."""
-    first = next(other for other in record.ours.plan if other.text == item.text)
-    doubtful = amending.is_flagged(record) or amending.clipped_from(record)
-    return bool(note.text) and first.id == item.id and not (item.order or item.placements or doubtful)
+    if not note.question or not note.text or item.order or item.placements:
+        return False
+    return _is_first(record, item) and not (amending.is_flagged(record) or amending.clipped_from(record))
 
 
 def _sign(placements: Sequence[Placement]) -> None:

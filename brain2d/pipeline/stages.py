@@ -1,27 +1,25 @@
-"""The way of a recorded drop: take the owner's answers, plan, save the plan, make it so, shelve the record.
+"""The way of a recorded drop to its pages. `Pipeline._stages` is the table of contents.
 
-Every step leaves the record in a state from which `advance` can go on, so recovery is just another call.
+Every stage leaves the record in a state from which `advance` can go on, so recovery is just another call.
 """
 
 import math
 import time
 from collections.abc import Generator, Iterator
-from contextlib import suppress
-from datetime import timedelta
 
 import structlog
 
 from brain2d.beads import tasks
 from brain2d.brain import Brain, slow
-from brain2d.brain.slow import back_off
-from brain2d.errors import Brain2dError, Outage, explain
+from brain2d.errors import Brain2dError, explain
 from brain2d.filing import amending, answers, relinking
 from brain2d.filing.effects import Effects, Outcome
 from brain2d.library import rereading
+from brain2d.pipeline import setbacks
 from brain2d.pipeline.filer import Filer
-from brain2d.vault import disk, journal
+from brain2d.vault import disk
 from brain2d.vault.plans import Item
-from brain2d.vault.records import TRIES, Record
+from brain2d.vault.records import Record
 from brain2d.wiki import withdrawing
 
 log = structlog.get_logger()
@@ -35,6 +33,114 @@ class Pipeline:
         self.brain = brain
         self.filer = Filer(brain)
         self._effects = Effects(brain.vault, brain.catalog, brain.indexer)
+
+    def _stages(self, record: Record, work: slow.Work, outcome: Outcome) -> Iterator[None]:
+        """A stage with nothing to do passes. What would have to wait is left in `work` for the caller."""
+        if not self._screen(record, work):
+            return
+        self._take_answers(record)
+        self._read_again(record, work, outcome)
+        self._catch_up(record, outcome)
+        fault = yield from self._file_entries(record, work, outcome)
+        unsynced = self._sync_tasks(record, work, outcome)
+        self._shelve(record, work, fault, unsynced)
+
+    def _screen(self, record: Record, work: slow.Work) -> bool:
+        """Look for an attempt to steer an agent. False while a long text is still being looked at."""
+        try:
+            if not record.ours.plan:
+                amending.screen_ahead(record, work, self.brain.settings.limits)
+        except slow.NotYet:
+            return False
+        return True
+
+    def _take_answers(self, record: Record) -> None:
+        """Split a new note into entries, and take in what the owner has since done to its file."""
+        store = self.brain.store
+        copies = store.copies(record)
+        before = record.ours.model_copy(deep=True)
+        answers.take(self.brain, record, copies)
+        if copies or (before.plan and before != record.ours):
+            store.save(record)
+        for copy in copies:
+            store.delete(copy)
+
+    def _read_again(self, record: Record, work: slow.Work, outcome: Outcome) -> None:
+        """Try a link or a file that could not be read before. Other records may share its page."""
+        for sharing in rereading.reread(self.brain, record, work):
+            self._apply(sharing, outcome)
+            self.brain.store.save(sharing)
+
+    def _catch_up(self, record: Record, outcome: Outcome) -> None:
+        """Make the effects that a correction has planned, or that a crash has left unmade."""
+        if record.ours.place or record.ours.retract:
+            self.brain.store.save(record)
+            self._apply(record, outcome)
+
+    def _file_entries(
+        self, record: Record, work: slow.Work, outcome: Outcome
+    ) -> Generator[None, None, Brain2dError | None]:
+        """Plan each entry, save the plan, and write its pages.
+
+        One at a time, so that the second thought about Sarah finds the page that the first made.
+        """
+        fault, saved_length = None, 0
+        for count, position in enumerate(_unprocessed(record)):
+            if count and count % _SLICE == 0:
+                yield
+            try:
+                planned = self.filer.plan(record, record.ours.plan[position], work)
+            except (slow.NotYet, Brain2dError) as stop:  # the other entries need not wait for this one
+                fault = stop if isinstance(stop, Brain2dError) else fault
+                continue
+            tasks.plan(self.brain, record, planned)
+            if saved_length == len(record.ours.plan):
+                self.brain.store.save_entry(record, position)
+            else:
+                self.brain.store.save(record)
+                saved_length = len(record.ours.plan)
+            self._apply(record, outcome, planned)
+            if saved_length > 1:  # it shows as filed now, and not only once the whole list is
+                self.brain.indexer.saved_entry(record, position)
+            log.info(
+                planned.status,
+                entry=planned.id,
+                destination=planned.destination,
+                confidence=planned.confidence,
+            )
+        return fault
+
+    def _sync_tasks(self, record: Record, work: slow.Work, outcome: Outcome) -> Brain2dError | None:
+        """Tell Beads, and put the ids that it gives on their pages."""
+        unsynced = tasks.sync(self.brain, record, work)
+        if record.ours.place:
+            self.brain.store.save(record)
+        self._apply(record, outcome)
+        return unsynced
+
+    def _shelve(
+        self, record: Record, work: slow.Work, fault: Brain2dError | None, unsynced: Brain2dError | None
+    ) -> None:
+        """Save the record: in `raw/` once it is settled. Only then is an entry's fault raised."""
+        if unsynced:
+            setbacks.wait_out(self.brain, record, unsynced)
+        elif not work.wanted and not fault:
+            amending.try_afresh(record)
+            record.ours.waits = 0
+        self.brain.store.shelve(record)
+        if fault and not work.wanted:
+            raise fault
+
+    def _apply(self, record: Record, outcome: Outcome, only: Item | None = None) -> None:
+        # The wiki first: until the effects are struck from the record, a crash leads back here.
+        if record.ours.retract:
+            outcome.kept += withdrawing.withdraw(self.brain, record)
+        removed = len(outcome.removed)
+        self._effects.apply(record, outcome, only)
+        if outcome.removed[removed:]:
+            withdrawing.unlink(self.brain)
+
+    # Running the stages: under the lock, in slices, and around slow work
 
     def close(self) -> None:
         self.filer.adviser.close()
@@ -84,7 +190,7 @@ class Pipeline:
         except disk.Changed:
             raise  # the owner is at work on the file: no fault, and no time to write to it
         except Exception as error:
-            raise self._note_fault(record_id, explain(error)) from error
+            raise setbacks.note(self.brain, record_id, explain(error)) from error
         for linking in relinking.unlink_removed(self.brain, outcome.removed):
             self.advance(linking, slow.Work())
 
@@ -94,112 +200,12 @@ class Pipeline:
         """True if someone else has changed the record between two slices, so that it must be read again."""
         store, work.wanted = self.brain.store, []
         if record := store.load(record_id):
-            for _ in self._advance(record, work, outcome):
+            for _ in self._stages(record, work, outcome):
                 steps = store.steps_stamp(record)
                 yield
                 if disk.read(record.path) != record.stored or store.steps_stamp(record) != steps:
                     return True
         return False
-
-    def _advance(self, record: Record, work: slow.Work, outcome: Outcome) -> Iterator[None]:
-        store = self.brain.store
-        if not record.ours.plan:
-            try:
-                amending.screen_ahead(record, work, self.brain.settings.limits)
-            except slow.NotYet:
-                return
-        copies = store.copies(record)
-        before = record.ours.model_copy(deep=True)
-        answers.take(self.brain, record, copies)
-        if copies or (before.plan and before != record.ours):
-            store.save(record)
-        for copy in copies:
-            store.delete(copy)
-        for sharing in rereading.reread(self.brain, record, work):
-            self._make_effects(sharing, outcome)
-        if record.ours.place or record.ours.retract:
-            store.save(record)
-            self._apply(record, outcome)
-
-        fault = yield from self._plan_entries(record, work, outcome)
-        unsynced = tasks.sync(self.brain, record, work)
-        if record.ours.place:
-            store.save(record)
-        self._apply(record, outcome)
-        if unsynced:
-            self._wait_out(record, unsynced)
-        elif not work.wanted and not fault:
-            amending.try_afresh(record)
-            record.ours.waits = 0
-        store.shelve(record)
-        if fault and not work.wanted:
-            raise fault
-
-    def _plan_entries(
-        self, record: Record, work: slow.Work, outcome: Outcome
-    ) -> Generator[None, None, Brain2dError | None]:
-        """One at a time, so that the second thought about Sarah finds the page that the first made."""
-        fault, saved_length = None, 0
-        for count, position in enumerate(_unprocessed(record)):
-            if count and count % _SLICE == 0:
-                yield
-            try:
-                planned = self.filer.plan(record, record.ours.plan[position], work)
-            except (slow.NotYet, Brain2dError) as stop:  # the other entries need not wait for this one
-                fault = stop if isinstance(stop, Brain2dError) else fault
-                continue
-            tasks.plan(self.brain, record, planned)
-            if saved_length == len(record.ours.plan):
-                self.brain.store.save_entry(record, position)
-            else:
-                self.brain.store.save(record)
-                saved_length = len(record.ours.plan)
-            self._apply(record, outcome, planned)
-            if saved_length > 1:  # it shows as filed now, and not only once the whole list is
-                self.brain.indexer.saved_entry(record, position)
-            log.info(
-                planned.status,
-                entry=planned.id,
-                destination=planned.destination,
-                confidence=planned.confidence,
-            )
-        return fault
-
-    def _apply(self, record: Record, outcome: Outcome, only: Item | None = None) -> None:
-        # The wiki first: until the effects are struck from the record, a crash leads back here.
-        if record.ours.retract:
-            outcome.kept += withdrawing.withdraw(self.brain, record)
-        removed = len(outcome.removed)
-        self._effects.apply(record, outcome, only)
-        if outcome.removed[removed:]:
-            withdrawing.unlink(self.brain)
-
-    def _make_effects(self, record: Record, outcome: Outcome) -> None:
-        self._apply(record, outcome)
-        self.brain.store.save(record)
-
-    def _wait_out(self, record: Record, fault: Brain2dError) -> None:
-        ours = record.ours
-        ours.error, ours.waits = str(fault), ours.waits + 1
-        ours.retry_at = self.brain.now() + timedelta(seconds=back_off(ours.waits))
-
-    def _note_fault(self, record_id: str, fault: Brain2dError) -> Brain2dError:
-        # The fault may well be that nothing can be written.
-        with suppress(Exception):
-            if record := self.brain.store.load(record_id):
-                ours, now = record.ours, self.brain.now()
-                answers.take(self.brain, record, [])
-                if record.status not in ("unprocessed", "failed") and not ours.retry_at:
-                    return fault  # its last save went through, and nothing would clear the note
-                if isinstance(fault, Outage):
-                    self._wait_out(record, fault)
-                else:
-                    ours.error, ours.attempts = str(fault), ours.attempts + 1
-                    ours.retry_at = now + timedelta(seconds=back_off(ours.attempts))
-                self.brain.store.save(record)
-                if ours.attempts == TRIES:
-                    journal.write(self.brain.vault, [*ours.log, journal.line(now, "FAIL", record.id)])
-        return fault
 
 
 def _unprocessed(record: Record) -> Iterator[int]:

@@ -98,6 +98,20 @@ class Catalog:
             pages.append(Page(**{**stored, **lists, **days}))
         return pages
 
+    def with_id(self, *ids: str) -> list[Page]:
+        """A page that the owner has copied has its id twice."""
+        return self.pages(f"SELECT json FROM pages WHERE id IN ({','.join('?' * len(ids))})", *ids)
+
+    def with_id_from(self, start: str) -> list[Page]:
+        return self.pages("SELECT json FROM pages WHERE id GLOB ?", f"{start}*")
+
+    def pages_in(self, destination: Destination) -> list[Page]:
+        return self.pages("SELECT json FROM pages WHERE destination = ? ORDER BY path", destination)
+
+    def paths_in(self, *destinations: Destination) -> list[str]:
+        query = "SELECT path FROM pages WHERE destination IN (SELECT value FROM json_each(?)) ORDER BY path"
+        return self._cache.column(query, json.dumps(destinations))
+
     def open_tasks(self) -> list[Page]:
         """Tasks to do and active projects, soonest first."""
         return self.pages("SELECT json FROM pages WHERE todo IS NOT NULL ORDER BY todo, path")
@@ -189,6 +203,19 @@ class Catalog:
 
     def entries_of(self, record: str) -> list[Entry]:
         return self._entries("WHERE record = ? ORDER BY arrived", record)
+
+    def find(self, entry_id: str) -> Entry | None:
+        """The entry with just this id."""
+        return next(iter(self._entries("WHERE id = ?", entry_id)), None)
+
+    def all_but(self, entry_id: str) -> list[Entry]:
+        """As they were filed, which is quicker than asking where their pages are now."""
+        stored = self._cache.column("SELECT json FROM entries WHERE id != ?", entry_id)
+        return list(map(Entry.model_validate_json, stored))
+
+    def record_of(self, mark: str) -> str | None:
+        found: str | None = self._cache.value("SELECT record FROM placements WHERE mark = ?", mark)
+        return found
 
     def saved_from(self, url: str) -> list[Entry]:
         """Not only filed ones: an entry counts as unprocessed until its record is next saved."""

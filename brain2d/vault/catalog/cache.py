@@ -169,8 +169,10 @@ class Cache:
     def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         self._db.executemany(sql, rows)
 
-    def put(self, table: str, *values: Any) -> sqlite3.Cursor:
-        return self.run(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})", *values)
+    def put(self, table: str, /, *values: Any, **columns: Any) -> sqlite3.Cursor:
+        """Write a row: all its values in order, or some by the names of their columns."""
+        names, row = f"({', '.join(columns)})" if columns else "", values or columns.values()
+        return self.run(f"INSERT OR REPLACE INTO {table} {names} VALUES ({', '.join('?' * len(row))})", *row)
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.run(sql, *values)]

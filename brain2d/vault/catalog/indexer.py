@@ -6,26 +6,27 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, replace
-from datetime import date, datetime
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from brain2d import markdown
-from brain2d.entry import DESTINATIONS, Destination, Page, priority_of
+from brain2d.entry import DESTINATIONS, Destination, Page
 from brain2d.errors import Outage, explain
 from brain2d.language.terms import fold, lead, terms
 from brain2d.markdown import boxes, frontmatter
-from brain2d.text import decode, one_line, printable
+from brain2d.text import decode, printable
 from brain2d.vault import disk, notes, privacy, properties, records, steps
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.describing import describe
 from brain2d.vault.catalog.embeds import Embeds
 from brain2d.vault.changes import EVICTED, Changes, stamp
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
-from brain2d.vault.slugs import is_conflict_copy, slug
+from brain2d.vault.slugs import is_conflict_copy
 
 # Records first, and filed ones before the inbox: of two files with one id, the first is the record.
 EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
@@ -129,8 +130,8 @@ class Indexer:
             self._drop(path)
             if path.lower().startswith("answers/") and not is_conflict_copy(file.name):
                 # No page to file on, but undo must find it under any name.
-                self._cache.put("marks", frontmatter.text_of(frontmatter.read(text).get("id")), path)
-        self._cache.put("files", path, stamp(status))
+                self._cache.put("marks", mark=frontmatter.read(text).text("id"), path=path)
+        self._cache.put("files", path=path, stamp=stamp(status))
 
     def saved(self, record: Record, moved_from: Path | None = None) -> None:
         """Take a record that we have just written, without parsing it again."""
@@ -141,7 +142,7 @@ class Indexer:
             status = record.path.lstat()
             if disk.read(record.path) == record.stored:
                 self._put_record(record, path)
-                self._cache.put("files", path, stamp(status))
+                self._cache.put("files", path=path, stamp=stamp(status))
             else:
                 self._read(path)
 
@@ -177,12 +178,20 @@ class Indexer:
         copy = other is not None and (self._vault.root / other).exists()
         if other and not copy:
             self._drop(other)
-        ours, origin, captured = record.ours, record.ours.origin, record.captured_at.timestamp()
+        ours, origin = record.ours, record.ours.origin
         self._cache.put(
             "records",
-            *(path, record.id, copy, captured, 0.0 if copy else self._due(record, path), origin.drop),
-            *(origin.path, origin.sha256, origin.lingering and not copy, origin.original),
-            json.dumps(ours.awaits) if ours.awaits else None,
+            path=path,
+            id=record.id,
+            copy=copy,
+            captured=record.captured_at.timestamp(),
+            due=0.0 if copy else _due(record, path),
+            drop_name=origin.drop,
+            drop_path=origin.path,
+            sha256=origin.sha256,
+            lingering=origin.lingering and not copy,
+            original=origin.original,
+            awaits=json.dumps(ours.awaits) if ours.awaits else None,
         )
         if copy:
             return
@@ -191,48 +200,43 @@ class Indexer:
             self._put_entry(record, item, position)
 
     def _put_entry(self, record: Record, item: Item, position: int) -> None:
-        entry, captured = record.entry(item), record.captured_at.timestamp()
-        arrived = max(-_LATEST, min(record.ours.origin.mtime_ns, _LATEST)) + position
+        entry = record.entry(item)
         self._cache.run("DELETE FROM placements WHERE entry = ?", entry.id)
         self._cache.run("DELETE FROM exported WHERE id = ?", entry.id)
-        read_at = item.read_again_at.timestamp() if item.read_again_at else 0.0
-        touched = (entry.processed_at or entry.captured_at).timestamp()
         self._cache.put(
             "entries",
-            *(entry.id, record.id, captured, arrived, touched, entry.status),
-            entry.destination,
-            *(
-                # What an assistant wrote is no lesson for the classifier.
-                None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
-                item.borderline,
-                None if item.reread else item.again,
-                read_at,
-                2 if record.is_exposed(item) else item.private or item.excluded or record.is_private(item),
-            ),
-            *(item.url_key, entry.model_dump_json(exclude_defaults=True)),
+            id=entry.id,
+            record=record.id,
+            captured=record.captured_at.timestamp(),
+            arrived=max(-_LATEST, min(record.ours.origin.mtime_ns, _LATEST)) + position,
+            touched=(entry.processed_at or entry.captured_at).timestamp(),
+            status=entry.status,
+            destination=entry.destination,
+            # What an assistant wrote is no lesson for the classifier.
+            decided_by=None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
+            borderline=item.borderline,
+            again=None if item.reread else item.again,
+            read_at=item.read_again_at.timestamp() if item.read_again_at else 0.0,
+            private=2
+            if record.is_exposed(item)
+            else item.private or item.excluded or record.is_private(item),
+            url=item.url_key,
+            json=entry.model_dump_json(exclude_defaults=True),
         )
         for placed in item.placements:
             self._cache.put(
                 "placements",
-                *(placed.mark, entry.id, record.id, placed.page, placed.page_id),
-                destination_of(placed.page),
-                placed.model_dump_json(exclude_defaults=True),
+                mark=placed.mark,
+                entry=entry.id,
+                record=record.id,
+                page=placed.page,
+                page_id=placed.page_id,
+                destination=destination_of(placed.page),
+                json=placed.model_dump_json(exclude_defaults=True),
             )
 
-    def _due(self, record: Record, path: str) -> float | None:
-        ours, folder = record.ours, path.partition("/")[0].lower()
-        if any(item.question for item in ours.plan) and not ours.place and not ours.log:
-            if record.ticks or record.fingerprint != ours.planned_from or folder != "inbox":
-                return 0.0
-        elif record.status in ("filed", "withdrawn") and folder != "raw":
-            return 0.0
-        chores = ours.open_tasks or any(item.reread for item in ours.plan)
-        if record.status == "unprocessed" or (chores and record.status != "failed"):
-            return ours.retry_at.timestamp() if ours.retry_at else 0.0
-        return None
-
     def _put_page(self, path: str, destination: Destination, text: str, saved: float) -> None:
-        page = _describe(path, destination, text, partial(self._read_when, path, saved))
+        page = describe(path, destination, text, partial(self._read_when, path, saved))
         self._put_marks(path, destination, text, page)
         # Names that entries brought count even where the owner's own `aliases` could not take them.
         brought = self._cache.column(
@@ -245,16 +249,23 @@ class Indexer:
         if stored == self._cache.value("SELECT json FROM pages WHERE path = ?", path):
             return
         self._drop_page(path)
-        row = (None, path, fold(path), destination, page.id, stored, _todo(page))
-        number = self._cache.put("pages", *row).lastrowid
+        number = self._cache.put(
+            "pages",
+            path=path,
+            folded=fold(path),
+            destination=destination,
+            id=page.id,
+            json=stored,
+            todo=_todo(page),
+        ).lastrowid
         names = " ".join(terms(" / ".join((page.name, *page.aliases))))
-        self._cache.run(f"INSERT INTO page_names (rowid, {destination}) VALUES (?, ?)", number, names)
+        self._cache.put("page_names", rowid=number, **{destination: names})
         tags = [(tag, path, lead(tag)) for tag in page.tags]
         self._cache.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
 
     def _read_when(self, path: str, saved: float, day: str, time: str) -> properties.When:
         if re.search(r"(?<![\d/.-])\d\d?[/.-]\d", day):
-            self._cache.put("date_orders", path, self._date_order)
+            self._cache.put("date_orders", path=path, read_as=self._date_order)
         return self._dates(datetime.fromtimestamp(min(max(saved, 0), 2**33)), day, time)
 
     def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:
@@ -278,48 +289,22 @@ class Indexer:
         )
 
 
+def _due(record: Record, path: str) -> float | None:
+    """When the pipeline next has work on a record: 0 is at once, and None is never."""
+    ours, folder = record.ours, path.partition("/")[0].lower()
+    if any(item.question for item in ours.plan) and not ours.place and not ours.log:
+        if record.ticks or record.fingerprint != ours.planned_from or folder != "inbox":
+            return 0.0
+    elif record.status in ("filed", "withdrawn") and folder != "raw":
+        return 0.0
+    chores = ours.open_tasks or any(item.reread for item in ours.plan)
+    if record.status == "unprocessed" or (chores and record.status != "failed"):
+        return ours.retry_at.timestamp() if ours.retry_at else 0.0
+    return None
+
+
 def _todo(page: Page) -> str | None:
     """A task to do or an active project sorts by this."""
     if page.destination in ("admin", "projects") and page.status == "open":
         return page.due_date.isoformat() if page.due_date else "undated"
     return None
-
-
-def _describe(path: str, destination: Destination, text: str, read_when: properties.WhenReader) -> Page:
-    keys = frontmatter.read(text)
-
-    def value(*names: str) -> str:
-        return one_line(keys.text(*names))
-
-    stem = Path(path).stem
-    spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
-    if stem.islower():
-        spoken = spoken.title() if destination == "people" else spoken.capitalize()
-    heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
-    titled = one_line(heading[1]) if heading else ""
-    fits = destination == "library" or slug(stem) in slug(titled)
-    name = value("name", "title") or (re.sub(r"\\(.)", r"\1", titled) if fits and titled else spoken)
-    aliases = [one_line(alias) for alias in frontmatter.list_of(keys.get("aliases") or keys.get("alias"))]
-    if re.sub(r"-\d{8}(-\d+)?$", "", slug(stem)) not in slug(name):
-        aliases.append(spoken)  # the owner renamed the file
-    (due, time), touched = properties.due(keys, read_when), None
-    with suppress(ValueError):
-        touched = date.fromisoformat(value("last_touched")[:10])
-    # A word that we do not know hides nothing that has a date, or that we made.
-    presumed = due or (value("status") and value("id"))
-    return Page(
-        path=path,
-        destination=destination,
-        name=name,
-        aliases=tuple(aliases),
-        id=value("id") or None,
-        status=properties.state(keys) or ("open" if presumed else None),
-        about=value("next_action")
-        if destination == "projects"
-        else value("context", "next_action", "one_liner"),
-        due_date=due,
-        due_time=time,
-        priority=priority_of(value("priority")),
-        last_touched=touched,
-        tags=tuple(one_line(tag).lstrip("#").lower() for tag in frontmatter.list_of(keys.get("tags"))),
-    )

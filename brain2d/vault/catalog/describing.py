@@ -1,0 +1,59 @@
+"""What the catalogue knows of a page, read from its file name and its frontmatter."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from brain2d.entry import Destination, Page, priority_of
+from brain2d.markdown import frontmatter
+from brain2d.text import one_line
+from brain2d.vault import properties
+from brain2d.vault.slugs import slug
+
+
+def describe(path: str, destination: Destination, text: str, read_when: properties.WhenReader) -> Page:
+    keys = frontmatter.read(text)
+
+    def value(*names: str) -> str:
+        return one_line(keys.text(*names))
+
+    name, aliases = _names(path, destination, text, keys)
+    (due, time), touched = properties.due(keys, read_when), None
+    with suppress(ValueError):
+        touched = date.fromisoformat(value("last_touched")[:10])
+    # A word that we do not know hides nothing that has a date, or that we made.
+    presumed = due or (value("status") and value("id"))
+    return Page(
+        path=path,
+        destination=destination,
+        name=name,
+        aliases=tuple(aliases),
+        id=value("id") or None,
+        status=properties.state(keys) or ("open" if presumed else None),
+        about=value("next_action")
+        if destination == "projects"
+        else value("context", "next_action", "one_liner"),
+        due_date=due,
+        due_time=time,
+        priority=priority_of(value("priority")),
+        last_touched=touched,
+        tags=tuple(one_line(tag).lstrip("#").lower() for tag in frontmatter.list_of(keys.get("tags"))),
+    )
+
+
+def _names(path: str, destination: Destination, text: str, keys: frontmatter.Keys) -> tuple[str, list[str]]:
+    """Its name and its aliases."""
+    stem = Path(path).stem
+    spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
+    if stem.islower():
+        spoken = spoken.title() if destination == "people" else spoken.capitalize()
+    heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
+    titled = one_line(heading[1]) if heading else ""
+    fits = destination == "library" or slug(stem) in slug(titled)
+    shown = re.sub(r"\\(.)", r"\1", titled) if fits and titled else spoken
+    name = one_line(keys.text("name", "title")) or shown
+    aliases = [one_line(alias) for alias in frontmatter.list_of(keys.get("aliases") or keys.get("alias"))]
+    if re.sub(r"-\d{8}(-\d+)?$", "", slug(stem)) not in slug(name):
+        aliases.append(spoken)  # the owner renamed the file
+    return name, aliases
