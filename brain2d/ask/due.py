@@ -24,6 +24,9 @@ class _Window:
     last: date
     words: str
 
+    def holds(self, task: Page) -> bool:
+        return task.due_date is not None and self.first <= task.due_date <= self.last
+
 
 def answer(
     question: str,
@@ -34,19 +37,19 @@ def answer(
 ) -> Part | None:
     """None if it is another kind of question, or names something that no open task does."""
     text, today = question.lower(), now.date()
-    if not _DATED.search(text) and not _ANY.search(text):
+    dated = _DATED.search(text)
+    if not dated and not _ANY.search(text):
         return None
     window, rest = _window(text, now, order)
     found = tasks()
     if about := stems(_ANY.sub(" ", _DATED.sub(" ", rest))) - _SMALL_TALK:
         found = [task for task in found if about <= stems(" ".join((task.name, task.about, *task.tags)))]
-        if not found or not (window or _DATED.search(text) or "task" in text):  # "how to do my tax"
+        if not found or not (window or dated or "task" in text):  # "how to do my tax"
             return None
-    if window:
-        found = [task for task in found if task.due_date and window.first <= task.due_date <= window.last]
-    elif _DATED.search(text) and not about:
-        found = [task for task in found if task.due_date]
-    words = window.words if window else "due" if _DATED.search(text) and not about else "open"
+    elif dated and not window:
+        window = _Window(date.min, date.max, "due")
+    found = list(filter(window.holds, found)) if window else found
+    words = window.words if window else "open"
     listed = (Statement(_line(task, today), task.path, task.name, is_shared(task)) for task in found)
     return Part(f"{words[0].upper()}{words[1:]}:" if found else f"Nothing is {words}.", tuple(listed))
 

@@ -105,7 +105,8 @@ def _members(sentence: str) -> Iterator[Gap]:
             yield Gap(match.start(), match.end(), match[0], "listed" if len(row) > 2 else "opposite", row[0])
 
 
-def _names(sentence: str, words: Sequence[Word]) -> Iterator[Gap]:
+def _capitalised(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """Where each run of words with a capital starts and ends."""
     at = 0
     while at < len(words):
         end = at
@@ -116,35 +117,47 @@ def _names(sentence: str, words: Sequence[Word]) -> Iterator[Gap]:
             and (end == at or words[end].gap == " ")
         ):
             end += 1
-        run = words[at:end]
+        if end > at and not words[at].gap.strip(" ,("):
+            yield at, end
         at = max(end, at + 1)
-        if not run or run[0].gap.strip(" ,("):
-            continue
+
+
+def _names(sentence: str, words: Sequence[Word]) -> Iterator[Gap]:
+    for at, end in _capitalised(words):
+        run = words[at:end]
         start, stop = run[0].start, run[-1].end
-        gender = next((name for name in ("female", "male") if run[0].key in listed("names", name)), None)
+        name = sentence[start:stop]
+        gender = next((kind for kind in ("female", "male") if run[0].key in listed("names", kind)), None)
         if gender and len(run) == 1 and run[0].key not in listed("names", "also a word"):
-            yield Gap(start, stop, sentence[start:stop], "person", gender)
-        elif (
-            (start or _opens_with_name(words, end))
-            and len(run) <= 3
-            and stop - start > 2
-            and not re.match(r"[./:]\w|\d|\+", sentence[stop:])
-        ):
-            name = sentence[start:stop]
-            form = "person" if gender else "initials" if name.isupper() else "name"
-            ordinary = all(word.key in listed("common") or lexicon.is_verb(word.key) for word in run)
-            if name.replace(" ", "").isalpha() and not ordinary and not _VAGUE.fullmatch(run[-1].key):
-                lead = lexicon.key_before(words, end - len(run))
-                if form == "name" and name.istitle():
-                    # Only the word before tells a town from a firm or an author.
-                    form = lead if lead in ("in", "at", "from", "by", "called") else "unknown"
-                article = lead in _LEADS
-                yield Gap(start, stop, name, "name", f"{form} {article} {len(run) > 1}")
+            yield Gap(start, stop, name, "person", gender)
+        elif (start or _opens_with_name(words, end)) and _is_name(name, run, sentence[stop:]):
+            lead = lexicon.key_before(words, at)
+            form = "person" if gender else _form_of_name(name, lead)
+            yield Gap(start, stop, name, "name", f"{form} {lead in _LEADS} {len(run) > 1}")
+
+
+def _is_name(name: str, run: Sequence[Word], after: str) -> bool:
+    if len(run) > 3 or len(name) <= 2 or re.match(r"[./:]\w|\d|\+", after):
+        return False
+    ordinary = all(_is_ordinary(word.key) for word in run)
+    return name.replace(" ", "").isalpha() and not ordinary and not _VAGUE.fullmatch(run[-1].key)
+
+
+def _form_of_name(name: str, lead: str) -> str:
+    if name.isupper():
+        return "initials"
+    if name.istitle():  # only the word before tells a town from a firm or an author
+        return lead if lead in ("in", "at", "from", "by", "called") else "unknown"
+    return "name"
+
+
+def _is_ordinary(key: str) -> bool:
+    return key in listed("common") or lexicon.is_verb(key)
 
 
 def _opens_with_name(words: Sequence[Word], end: int) -> bool:
     """Any first word has a capital, so it takes two that are no common words, and then a verb."""
-    rare = not any(word.key in listed("common") or lexicon.is_verb(word.key) for word in words[:end])
+    rare = not any(_is_ordinary(word.key) for word in words[:end])
     return end > 1 and rare and lexicon.is_past(lexicon.key_after(words, end - 1))
 
 
@@ -164,19 +177,31 @@ def _terms(sentence: str, words: Sequence[Word]) -> Iterator[Gap]:
             re.match(r"[.;:!]?$|[.;:] ", sentence[run[-1].end :])
             or lexicon.key_after(words, end - 1) in _ENDS
         )
-        head = run[-1].key
-        verbal = any(lexicon.is_past(word.key) for word in run[1:]) or lexicon.is_past(head)
-        verbal |= any(word.key.endswith("s") and not word.key.endswith(("ss", "us")) for word in run[:-1])
-        verbal |= head.endswith(("ly", "able", "ible", "ing", "ful", "ous", "ive", "less", "ic")) or (
-            len(run) > 1 and lexicon.is_verb(head)
-        )
-        verbal |= lead.key in _LINKS and run[0].key.endswith("ing")
-        slight = len(run) == 1 and (head in listed("common") or lexicon.is_verb(head) or len(head) < 6)
-        slight |= len(head) < 4 or run[0].key in _COUNTS + _TENS or run[-1].possessive
-        if closed and not verbal and not slight and not any(_VAGUE.fullmatch(word.key) for word in run):
+        if closed and not _is_verbal(lead.key, run) and not _is_slight(run):
+            head = run[-1].key
             plural = head.endswith("s") and not head.endswith(("ss", "us", "is"))
             form = "plural" if plural else "counted" if lead.key in _LEADS else "mass"
             yield Gap(run[0].start, run[-1].end, sentence[run[0].start : run[-1].end], "term", form)
+
+
+def _is_verbal(lead: str, run: Sequence[Word]) -> bool:
+    """Whether there is a verb in it, or it ends in a word that describes."""
+    first, head = run[0].key, run[-1].key
+    return (
+        any(lexicon.is_past(word.key) for word in run[1:] or run)
+        or any(word.key.endswith("s") and not word.key.endswith(("ss", "us")) for word in run[:-1])
+        or head.endswith(("ly", "able", "ible", "ing", "ful", "ous", "ive", "less", "ic"))
+        or (len(run) > 1 and lexicon.is_verb(head))
+        or (lead in _LINKS and first.endswith("ing"))
+    )
+
+
+def _is_slight(run: Sequence[Word]) -> bool:
+    head = run[-1].key
+    if len(run) == 1 and (_is_ordinary(head) or len(head) < 6):
+        return True
+    vague = any(_VAGUE.fullmatch(word.key) for word in run)
+    return vague or len(head) < 4 or run[0].key in _COUNTS + _TENS or run[-1].possessive
 
 
 def _endings(sentence: str) -> Iterator[Gap]:
@@ -217,35 +242,39 @@ def _near(text: str, before: str, after: str, chance: random.Random) -> list[str
         return _around(list(row), row.index(text), chance)
     digits = text.rstrip("stndrh")
     right, places = value(text), len(digits.partition(".")[2])
-    months = "|".join(_kinds()["January"])
-    day = digits != text or re.search(rf"(?:{months}) $", before) or re.match(rf" (?:{months})", after)
-    most: float = 1e15
-    if re.fullmatch(r"1\d{3}|20\d\d", digits) and not re.search(r"[$€£¥]$", before):
-        # The longer ago, the less exactly a year is remembered.
-        step: float = 2 if right > 2000 else 7 if right > 1800 else 37
-        step, most = (max(10, round(step, -1)) if right % 10 == 0 else step), max(right, 2025)
-    elif day and right <= 31:
-        step, most = 3, max(right, 28)
-    elif re.match(r" ?[ap]m\b| o'clock", after):
-        step, most = 1, 12
-    else:
-        # As round as the number itself, or the right one would stand out.
-        unit = 10.0**-places if places else 10.0 ** (len(str(int(right))) - len(str(int(right)).rstrip("0")))
-        unit = (
-            unit / 2
-            if unit >= 10 and right < 4 * unit
-            else 5
-            if unit == 1 and right % 5 == 0 < right - 5
-            else unit
-        )
-        step = unit * max(1, round(right / 4.5 / unit))
-        most = 100 if right <= 100 and re.match(r" ?(?:%|per ?cent)", after) else most
+    step, most = _spacing(text, before, after) or _round_spacing(right, places, after)
     values = [right + step * n for n in range(-3, 4)]
     values = [other for other in values if other == right or (0 < other <= most and round(other, 2) != 1)]
     spelt = [f"{other:{',' * (',' in digits)}.{places}f}" for other in values]
     if digits != text:
         spelt = [_ordinal(int(other)) for other in values]
     return _around(spelt, values.index(right), chance)
+
+
+def _spacing(text: str, before: str, after: str) -> tuple[float, float] | None:
+    """For a year, a day or an hour: how far apart the choices are, and the greatest that there can be."""
+    digits, right = text.rstrip("stndrh"), value(text)
+    if re.fullmatch(r"1\d{3}|20\d\d", digits) and not re.search(r"[$€£¥]$", before):
+        # The longer ago, the less exactly a year is remembered.
+        step = 2 if right > 2000 else 7 if right > 1800 else 37
+        return max(10, round(step, -1)) if right % 10 == 0 else step, max(right, 2025)
+    months = "|".join(_kinds()["January"])
+    day = digits != text or re.search(rf"(?:{months}) $", before) or re.match(rf" (?:{months})", after)
+    if day and right <= 31:
+        return 3, max(right, 28)
+    return (1, 12) if re.match(r" ?[ap]m\b| o'clock", after) else None
+
+
+def _round_spacing(right: float, places: int, after: str) -> tuple[float, float]:
+    """The same for an amount. The choices are as round as it is, or the right one would stand out."""
+    whole = str(int(right))
+    unit = 10.0 ** (-places or len(whole) - len(whole.rstrip("0")))
+    if unit >= 10 and right < 4 * unit:
+        unit /= 2
+    elif unit == 1 and right > 5 and right % 5 == 0:
+        unit = 5
+    is_share = right <= 100 and re.match(r" ?(?:%|per ?cent)", after)
+    return unit * max(1, round(right / 4.5 / unit)), 100 if is_share else 1e15
 
 
 def _around(row: list[str], at: int, chance: random.Random) -> list[str]:

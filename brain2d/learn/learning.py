@@ -20,7 +20,7 @@ from brain2d.learn.material import Material
 from brain2d.learn.picking import Why
 from brain2d.learn.questions import Question
 from brain2d.vault import journal, notes, sharing
-from brain2d.vault.catalog import Filter
+from brain2d.vault.catalog import Filter, lookups
 from brain2d.vault.privacy import Gate
 
 Mode = Literal["random", "today"]
@@ -111,10 +111,8 @@ class _Shelf:
         self._brain = brain
         self._gate = Gate(brain.settings.exclude)
         found = notes.candidates(brain.vault)
-        self._files: dict[str, os.stat_result] = {
-            path: stat for path, stat in found if material.is_subject(path)
-        }
-        self._ids = dict(brain.cache.run("SELECT path, id FROM pages WHERE id IS NOT NULL").fetchall())
+        self._files = {path: stat for path, stat in found if material.is_subject(path)}
+        self._ids = lookups.page_ids(brain.cache)
         self._by_id = {page_id: path for path, page_id in self._ids.items() if path in self._files}
         self._read_ids: dict[str, str] = {}
         # Ordered by a hash, so that a page added since does not reshuffle the others.
@@ -149,11 +147,8 @@ class _Shelf:
 
     def pool(self, pages: list[Material]) -> list[Material]:
         """Pages with a tag in common first, as their words make the likeliest wrong answers."""
-        tagged = {
-            path
-            for tag in {tag for page in pages for tag in page.tags}
-            for path in self._brain.cache.column("SELECT path FROM tags WHERE tag = ?", tag)
-        }
+        tags = {tag for page in pages for tag in page.tags}
+        tagged = {path for tag in tags for path in lookups.tagged(self._brain.cache, tag)}
         taken = {page.path for page in pages}
         others = sorted(
             (path for path in self.paths if path not in taken), key=lambda path: path not in tagged

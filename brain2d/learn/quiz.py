@@ -54,16 +54,7 @@ class _Maker:
         slight = {fact: self._is_slight(fact, page) for fact in page.facts}
         answers: set[str] = set()
         for fact in sorted(page.facts, key=lambda fact: (slight[fact], place[fact])):
-            usable = [
-                (gap, wrong)
-                for gap in self._found(fact)
-                if gap.text not in answers
-                and _is_telling(gap, fact, page)
-                and _is_fair(gap, fact, page)
-                and (wrong := self._wrong(gap, fact, page))
-            ]
-            self._chance.shuffle(usable)
-            usable.sort(key=lambda pair: (self._is_everywhere(pair[0], page), _ORDER.get(pair[0].kind, 0)))
+            usable = self._usable(fact, page, answers)
             several = [(gap, wrong) for gap, wrong in usable if len(wrong) >= 2]
             sure = [pair for pair in usable if pair[0].kind in _SURE]
             if sure and not _OPEN.search(fact) and (self._made % 3 == 2 or not several):
@@ -77,6 +68,21 @@ class _Maker:
             else:
                 continue
             answers.add(gap.text)
+
+    def _usable(self, fact: str, page: Material, used: set[str]) -> list[tuple[Gap, list[str]]]:
+        """A sentence's gaps with their wrong answers, the best to ask for first."""
+        usable = [
+            (gap, wrong)
+            for gap in self._found(fact)
+            if gap.text not in used
+            and _is_telling(gap, fact, page)
+            and _is_fair(gap, fact, page)
+            and (wrong := self._wrong(gap, fact, page))
+        ]
+        self._chance.shuffle(usable)
+        return sorted(
+            usable, key=lambda pair: (self._is_everywhere(pair[0], page), _ORDER.get(pair[0].kind, 0))
+        )
 
     def _found(self, fact: str) -> list[Gap]:
         if fact not in self._gaps:

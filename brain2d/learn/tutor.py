@@ -65,12 +65,16 @@ def improve(local: Lesson, shared: Sequence[Material], llm: Llm, chance: random.
     connections = [text for text in map(_clean, reply.connections[:3]) if _is_grounded(text, everything, 0.4)]
     checked = (_question(one, numbered[one.note], chance) for one in reply.questions if one.note in numbered)
     questions = list({question.reason: question for question in checked if question}.values())
-    # Each page gets its turn first, a private one too. No local question repeats a sentence that was used.
+    return Lesson(parts, connections or local.connections, _chosen(questions, local))
+
+
+def _chosen(questions: list[Question], local: Lesson) -> list[Question]:
+    """Each page gets its turn first, a private one too. No local question repeats a used sentence."""
     spare = [mine for mine in local.questions if not any(_overlap(mine, theirs) for theirs in questions)]
     firsts = {question.file: question for question in reversed([*questions, *spare])}
-    chosen = [firsts[part.page.path] for part in parts if part.page.path in firsts]
+    chosen = [firsts[part.page.path] for part in local.parts if part.page.path in firsts]
     chosen += [question for question in (*questions, *spare) if question not in chosen]
-    return Lesson(parts, connections or local.connections, chosen[:MOST])
+    return chosen[:MOST]
 
 
 def _part(local: Part, taught: _Taught | None) -> Part:

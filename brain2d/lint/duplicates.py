@@ -12,6 +12,7 @@ from brain2d.lint.survey import Note, Survey
 from brain2d.markdown import frontmatter
 from brain2d.text import decode
 from brain2d.vault import disk, privacy, properties, records
+from brain2d.vault.catalog import lookups
 from brain2d.vault.privacy import Source
 
 _COPY = re.compile(r" (?:copy(?: \d+)?|\(\d+\))$", re.IGNORECASE)
@@ -98,8 +99,7 @@ def _same_title(one: str, other: str) -> bool:
 
 def _told_apart(survey: Survey, note: Note) -> bool:
     """Whether the page was made because the owner answered "someone new"."""
-    query = "SELECT path FROM placements JOIN records ON id = record WHERE mark = ? AND NOT copy"
-    for path in survey.cache.column(query, note.value("id")):
+    for path in lookups.record_paths(survey.cache, note.value("id")):
         data = disk.read(survey.vault.root / path) or b""
         record = records.parse(decode(data), survey.vault.root / path, data)
         for item in record.ours.plan if record else ():

@@ -62,23 +62,27 @@ def terms(query: str) -> list[str]:
     common: list[str] = []
     for position, piece in enumerate(_PIECE.findall(query)):
         folded = _POSSESSIVE.sub("", fold(piece))
-        if _RUN.fullmatch(folded):
-            wanted += map(phrase, _pairs(folded)) if len(folded) > 1 else [phrase(folded) + "*"]
-            continue
         parts = words(indexed(folded))
         # Past the first word, a capital makes a name of Will, and something of IT.
         named = position > 0 and piece[0].isupper() and len(parts) == 1 and len(parts[0]) > 1
         if not named and "'".join(parts) in STOP_WORDS:
             common += map(phrase, parts)
-        elif len(parts) > 1:  # follow-up, e-mail, C++, 3.14, an address
-            wanted.append(phrase(*parts))
-            if _signed(folded) == folded:
-                wanted += (phrase(part) for part in parts if len(part) > 1 and part not in STOP_WORDS)
         else:
-            wanted += map(phrase, parts)
+            wanted += _phrases(folded, parts)
     quoted = (words(_signed(fold(text))) for text in _QUOTED.findall(query) if not _RUN.search(text))
     wanted += (phrase(*parts) for parts in quoted if len(parts) > 1)
     return list(dict.fromkeys(wanted or common))[:_MOST_TERMS]
+
+
+def _phrases(folded: str, parts: list[str]) -> list[str]:
+    """Of what stands between two spaces, and is made of the words `parts`."""
+    if _RUN.fullmatch(folded):
+        return list(map(phrase, _pairs(folded))) or [phrase(folded) + "*"]
+    if len(parts) < 2:
+        return list(map(phrase, parts))
+    # As in follow-up, e-mail, 3.14 or an address. The C of C++ is another word.
+    alone = parts if _signed(folded) == folded else []
+    return [phrase(*parts), *(phrase(part) for part in alone if len(part) > 1 and part not in STOP_WORDS)]
 
 
 def phrase(*parts: str) -> str:
