@@ -10,10 +10,12 @@ import needs
 import pytest
 import typer
 from owner import Owner
-from shared import LlmWorkers
+from warm_llm import LlmWorkers
+from warm_readers import serving
 
 from brain2d.models import embedder
 from brain2d.models.llm import client
+from brain2d.readers import sandbox
 
 MODELS = Path(__file__).parents[1] / ".venv" / "cache"
 MEMORY = "/dev/shm"
@@ -77,6 +79,20 @@ def warm_llm_workers():
     """Calls made in this process share litellm's processes. A daemon starts its own."""
     with closing(LlmWorkers()) as workers, mock.patch.object(client, "Child", workers.child):
         yield
+
+
+@pytest.fixture(scope="session")
+def reader_start():
+    with serving() as program:
+        yield program
+
+
+@pytest.fixture
+def warm_readers(reader_start, monkeypatch):
+    """For tests of what is read, and not of the sandbox. Gives the real start, for one that needs it."""
+    real = sandbox._START
+    monkeypatch.setattr(sandbox, "_START", reader_start)
+    return real
 
 
 @pytest.fixture

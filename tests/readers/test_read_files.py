@@ -25,6 +25,8 @@ from brain2d.readers.formats.job import MOST_TEXT, Job
 from brain2d.readers.formats.kind import kind_of
 from brain2d.readers.formats.layout import Line, paragraphs, reading_order
 
+pytestmark = pytest.mark.usefixtures("warm_readers")
+
 
 def read(path, name=None, transcribe=True, **settings):
     return read_file(path, name or path.name, Settings(**settings), transcribe=transcribe)

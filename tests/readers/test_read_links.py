@@ -12,6 +12,8 @@ from brain2d.config import Settings
 from brain2d.readers import article, captions, extras, links, urls, video_links, walls
 from brain2d.readers.links import read_link
 
+pytestmark = pytest.mark.usefixtures("warm_readers")
+
 CAPTIONS = """WEBVTT
 
 NOTE not spoken

@@ -1,4 +1,4 @@
-"""What is slow to start, and can serve one test after another."""
+"""The processes that run litellm, kept from one test to the next."""
 
 import threading
 
