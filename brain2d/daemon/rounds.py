@@ -26,7 +26,7 @@ from brain2d.lint.ticks import LintTicks
 from brain2d.pipeline import clearing, concealing, corrections, receipts
 from brain2d.pipeline.stages import Pipeline
 from brain2d.vault import disk
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import destination_of
 
 log = structlog.get_logger()

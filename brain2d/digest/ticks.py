@@ -28,8 +28,7 @@ from brain2d.markdown import boxes, frontmatter
 from brain2d.pipeline import clearing, corrections
 from brain2d.pipeline.stages import Pipeline
 from brain2d.vault import journal, notes, properties
-from brain2d.vault.changes import stamp
-from brain2d.vault.disk import sign
+from brain2d.vault.disk import sign, stamp
 from brain2d.vault.plans import Order
 
 log = structlog.get_logger()

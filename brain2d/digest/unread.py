@@ -12,7 +12,7 @@ from brain2d.digest import stubs
 from brain2d.digest.stubs import Stub
 from brain2d.markdown import boxes
 from brain2d.text import decode
-from brain2d.vault.changes import EVICTED
+from brain2d.vault.disk import EVICTED
 
 
 def days(brain: Brain) -> dict[str, date]:

@@ -17,7 +17,7 @@ from brain2d.markdown import boxes
 from brain2d.text import decode
 from brain2d.vault import disk, journal, spelling
 from brain2d.vault.catalog.indexer import Progress
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import is_generated
 from brain2d.vault.privacy import Gate
 

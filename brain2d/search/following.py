@@ -14,7 +14,7 @@ from brain2d.text import one_line, printable
 from brain2d.vault import disk, notes
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.catalog.indexer import Progress
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import Vault
 
 MOST_BYTES = 5_000_000  # of one note

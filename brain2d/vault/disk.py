@@ -24,6 +24,8 @@ from brain2d.errors import Outage
 from brain2d.text import one_line
 from brain2d.vault import syscalls
 
+EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
+
 _NOTHING = "0" * 16
 _PART = ".part"
 _ASIDE = re.compile(r"\.brain2d-([0-9a-f]{16})-([0-9a-f]{16})-[0-9a-f]{8}")
@@ -35,6 +37,11 @@ class Changed(Outage):
 
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is being edited.", "It will be tried again.")
+
+
+def stamp(status: os.stat_result) -> str:
+    """Differs once a file has been saved or replaced."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def digest(data: bytes) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brain2d.markdown import frontmatter
 from brain2d.text import decode, printable
-from brain2d.vault.changes import EVICTED
+from brain2d.vault.disk import EVICTED
 from brain2d.vault.layout import MARKER, Vault
 from brain2d.vault.slugs import is_conflict_copy
 

@@ -18,7 +18,7 @@ from brain2d.markdown import frontmatter, naming
 from brain2d.text import decode, one_line, printable
 from brain2d.vault import disk, privacy, slugs, spelling
 from brain2d.vault.catalog.cache import Cache
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import Vault
 from brain2d.vault.starter import INDEX_HEAD
 from brain2d.wiki import history, names, pages, tables

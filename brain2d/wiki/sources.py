@@ -19,7 +19,7 @@ from brain2d.triage import prefixes
 from brain2d.vault import disk, notes, privacy, sharing
 from brain2d.vault.catalog import Catalog, lookups
 from brain2d.vault.catalog.cache import Cache
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.privacy import Gate, Source
 from brain2d.wiki import history, tables

@@ -20,9 +20,10 @@ from brain2d.markdown import boxes, frontmatter
 from brain2d.text import decode, printable
 from brain2d.vault import disk, notes, privacy, properties, records, steps
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.changes import Changes
 from brain2d.vault.catalog.describing import describe
 from brain2d.vault.catalog.embeds import Embeds
-from brain2d.vault.changes import EVICTED, Changes, stamp
+from brain2d.vault.disk import EVICTED, stamp
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record

@@ -10,7 +10,7 @@ from brain2d.text import decode
 from brain2d.vault import disk, records, slugs, steps
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.catalog.indexer import Indexer
-from brain2d.vault.changes import stamp
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import Vault
 from brain2d.vault.plans import Origin
 from brain2d.vault.records import Record

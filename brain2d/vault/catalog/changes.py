@@ -10,15 +10,11 @@ from pathlib import Path
 from brain2d.text import printable
 from brain2d.vault import disk
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.disk import stamp
 from brain2d.vault.layout import PROCESSED, Vault
 
 _RECORD_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+\.md")
-EVICTED = 0x40000000  # SF_DATALESS: reading it would wait for iCloud
 _COARSEST_CLOCK = 3  # seconds; FAT counts in twos
-
-
-def stamp(status: os.stat_result) -> str:
-    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 class Changes:
