@@ -49,13 +49,20 @@ _PROGRESS = re.compile(
 
 def subject(text: str, prefixed: bool) -> str | None:
     text = text[:200]
-    if _KANA.search(text):
-        for match in re.finditer(_JAPANESE, text):
-            if not _ROLES.fullmatch(match[1]) and not _NOT_A_NAME.match(match[1]):
-                return match[0] if match[2] or "っ" in match[1] else match[1]
-        parent = re.match("お?(祖?[父母])(?:さん)?(?=[はがのも])", text)
-        bare = parent or re.match(_JAPANESE_BARE, text)
-        return bare[1] if bare and (parent or not (_ROLES.match(text) or _NOT_A_NAME.match(text))) else None
+    return _japanese_subject(text) if _KANA.search(text) else _chinese_subject(text, prefixed)
+
+
+def _japanese_subject(text: str) -> str | None:
+    for match in re.finditer(_JAPANESE, text):
+        if not _ROLES.fullmatch(match[1]) and not _NOT_A_NAME.match(match[1]):
+            return match[0] if match[2] or "っ" in match[1] else match[1]
+    if parent := re.match("お?(祖?[父母])(?:さん)?(?=[はがのも])", text):
+        return parent[1]
+    bare = re.match(_JAPANESE_BARE, text)
+    return bare[1] if bare and not (_ROLES.match(text) or _NOT_A_NAME.match(text)) else None
+
+
+def _chinese_subject(text: str, prefixed: bool) -> str | None:
     found = re.search(_CHINESE, text)
     if found and found["kin"]:
         return found["kin"] * 2 if len(found["kin"]) == 1 else found["kin"]  # 我爸 is 爸爸

@@ -60,52 +60,70 @@ def topics(text: str) -> set[str]:
 
 def from_prose(sentences: Sequence[Sentence], title: str) -> tuple[list[str], list[str]]:
     """Up to four sentences for a summary, and the key points, each in the order of the text."""
-    words = [topics(sentence.text) for sentence in sentences]
-    scores = _scores(sentences, words, topics(title))
-    taken: list[int] = []
+    picker = _Picker(sentences, title)
+    summary = picker.summary()
+    return [sentences[at].text for at in summary], [sentences[at].text for at in picker.points()]
 
-    def best(candidates: list[int], *, may_follow: bool) -> int | None:
-        covered = set().union(*(words[at] for at in taken))
-        worth = {
-            at: scores[at] * (1 - shared)
-            for at in candidates
-            if at not in taken
-            and (shared := len(words[at] & covered) / max(len(words[at]), 1)) <= _REPEATS
-            and (not _DANGLING.match(sentences[at].text) or (may_follow and _follows(sentences, at, taken)))
+
+class _Picker:
+    """Takes sentences one by one, each for what it adds to those already taken."""
+
+    def __init__(self, sentences: Sequence[Sentence], title: str) -> None:
+        self.sentences = sentences
+        self.words = [topics(sentence.text) for sentence in sentences]
+        self.scores = _scores(sentences, self.words, topics(title))
+        self.taken: list[int] = []
+        self.usable = {
+            at: sentence
+            for at, sentence in enumerate(sentences)
+            if self.words[at] and size(sentence.text) <= _LONGEST
+            if not sentence.text.endswith((":", "：")) or _defines(sentence, at)
         }
+
+    def summary(self) -> list[int]:
+        taken = self.taken
+        whole = [
+            at for at, one in self.usable.items() if one.whole or _defines(one, at) or not (at or one.listed)
+        ]
+        running = [at for at in whole if not self.sentences[at].listed]
+        while len(taken) < min(max(len(whole) // 2 + 1, 2), 4):
+            if (at := self._best(running, may_follow=True)) is None and len(taken) < 2:
+                at = self._best(whole, may_follow=True)
+            if at is None or (len(taken) > 1 and not self._earns_its_place(at)):
+                break
+            taken.append(at)
+        return sorted(taken)
+
+    def _earns_its_place(self, at: int) -> bool:
+        """Two sentences make a summary; a third needs room and worth."""
+        room = sum(size(self.sentences[each].text) for each in self.taken) < _ENOUGH
+        return room and self.scores[at] >= _WEAKEST * self.scores[self.taken[0]]
+
+    def points(self) -> list[int]:
+        brief = [at for at, one in self.usable.items() if len(self.words[at]) > 2 and _is_a_point(one)]
+        for at in brief:
+            one = self.sentences[at]
+            self.scores[at] *= (1.3 if one.listed else 1) * (2 if _POINTS.search(one.section) else 1)
+        told = len(self.taken)
+        while len(self.taken) < told + MOST_POINTS and (best := self._best(brief)) is not None:
+            self.taken.append(best)
+        return sorted(self.taken[told:])
+
+    def _best(self, candidates: list[int], *, may_follow: bool = False) -> int | None:
+        covered = set().union(*(self.words[at] for at in self.taken))
+        worth = {}
+        for at in candidates:
+            one, shared = self.sentences[at], len(self.words[at] & covered) / len(self.words[at])
+            follows = may_follow and one.follows and at - 1 in self.taken
+            if shared <= _REPEATS and (follows or not _DANGLING.match(one.text)):
+                worth[at] = self.scores[at] * (1 - shared)
         return max(worth, key=worth.__getitem__, default=None)
 
-    fit = [at for at, sentence in enumerate(sentences) if words[at] and size(sentence.text) <= _LONGEST]
-    fit = [at for at in fit if not sentences[at].text.endswith((":", "：")) or _defines(sentences, at)]
-    whole = [
-        at
-        for at in fit
-        if sentences[at].whole or _defines(sentences, at) or (at == 0 and not sentences[at].listed)
-    ]
-    wanted = min(max(len(whole) // 2 + 1, 2), 4)
-    while len(taken) < wanted and (len(taken) < 2 or sum(size(sentences[at].text) for at in taken) < _ENOUGH):
-        running = [at for at in whole if not sentences[at].listed]
-        if (at := best(running, may_follow=True)) is None and len(taken) < 2:
-            at = best(whole, may_follow=True)
-        # Two sentences make a summary; a third must earn its place.
-        if at is None or (len(taken) > 1 and scores[at] < _WEAKEST * scores[taken[0]]):
-            break
-        taken.append(at)
-    told = len(taken)
-    for at in fit:
-        scores[at] *= (1.3 if sentences[at].listed else 1) * (
-            2 if _POINTS.search(sentences[at].section) else 1
-        )
-    brief = [
-        at for at in fit if size(sentences[at].text) <= 40 and (sentences[at].whole or sentences[at].listed)
-    ]
-    brief = [at for at in brief if len(words[at]) > 2 and not _POINTING.search(sentences[at].text)]
-    brief = [at for at in brief if not sentences[at].text.endswith(("?", "？"))]
-    while len(taken) < told + MOST_POINTS and (at := best(brief, may_follow=False)) is not None:
-        taken.append(at)
-    return [sentences[at].text for at in sorted(taken[:told])], [
-        sentences[at].text for at in sorted(taken[told:])
-    ]
+
+def _is_a_point(sentence: Sentence) -> bool:
+    text = sentence.text
+    stands_alone = not _POINTING.search(text) and not text.endswith(("?", "？"))
+    return size(text) <= 40 and (sentence.whole or sentence.listed) and stands_alone
 
 
 def is_bill(lines: Sequence[str]) -> bool:
@@ -115,31 +133,29 @@ def is_bill(lines: Sequence[str]) -> bool:
 
 def from_lines(lines: Sequence[str]) -> tuple[list[str], list[str]]:
     """The same for what has no prose: whose it is, when, and how much, or else its fullest lines."""
+    rows = _rows(lines)
+    if is_bill(rows):
+        totals = [row for row in rows if _TOTAL.search(row) and _AMOUNT.search(row)]
+        dated = [row for row in rows if _WHEN.search(row)]
+        told = list(dict.fromkeys([rows[0], *dated[:2], *totals[-1:]]))
+        return told, [row for row in rows if _AMOUNT.search(row) and row not in told + totals][:MOST_POINTS]
+    full = sorted((row for row in rows if size(row) > 2), key=lambda row: -len(topics(row)))
+    return sorted(full[:3], key=rows.index), sorted(full[3 : 3 + MOST_POINTS], key=rows.index)
+
+
+def _rows(lines: Sequence[str]) -> list[str]:
     rows: list[str] = []
     for line in lines:
         if rows and _AMOUNT.search(line) and sum(map(str.isalpha, line)) < 4 and not _AMOUNT.search(rows[-1]):
             rows[-1] += f" {line}"  # OCR gives a price apart from its label
         elif size(line) <= _LONGEST:
             rows.append(line)
-    rows = [row for row in dict.fromkeys(rows) if sum(map(str.isalpha, row)) > 2 or _WHEN.search(row)]
-    if is_bill(rows):
-        totals = [row for row in rows if _TOTAL.search(row) and _AMOUNT.search(row)]
-        dated = [row for row in rows if _WHEN.search(row)]
-        told = list(dict.fromkeys([rows[0], *dated[:2], *totals[-1:]]))
-        return told, [row for row in rows if _AMOUNT.search(row) and row not in told + totals][:MOST_POINTS]
-    full = sorted((row for row in rows if size(row) > 2), key=lambda row: -len(topics(row)))[
-        : 3 + MOST_POINTS
-    ]
-    return sorted(full[:3], key=rows.index), sorted(full[3:], key=rows.index)
+    return [row for row in dict.fromkeys(rows) if sum(map(str.isalpha, row)) > 2 or _WHEN.search(row)]
 
 
-def _defines(sentences: Sequence[Sentence], at: int) -> bool:
+def _defines(sentence: Sentence, at: int) -> bool:
     """Whether it says what the subject is, near the top, so that it can do without the list it leads to."""
-    return at < 3 and re.match(r"(?:\S+ ){1,3}is (?:an?|the) (?!following)", sentences[at].text) is not None
-
-
-def _follows(sentences: Sequence[Sentence], at: int, taken: list[int]) -> bool:
-    return at - 1 in taken and sentences[at].follows
+    return at < 3 and re.match(r"(?:\S+ ){1,3}is (?:an?|the) (?!following)", sentence.text) is not None
 
 
 def _scores(sentences: Sequence[Sentence], words: list[set[str]], title: set[str]) -> list[float]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
+from typing import NamedTuple
 
 from brain2d.language import cjk
 from brain2d.language.lexicon import (
@@ -26,6 +27,8 @@ _CLEAR = 3.5
 _NATIONALITY = re.compile(r"\w{3}(?:ian|ese|ish)$")
 _FOREIGN_VERB = re.compile(r"\w{3}(?:ei|[éí]|ment|mente|end|ndo)$")
 _LABEL = re.compile(r"(\w+(?: \w+)?)(?: ?[:,(]| [-–—] | is |$)")
+_SOMEONE_ELSES = ("his", "her", "their", "a", "the", "su", "sa")
+_MONTHS = ("may", "april", "june", "august")
 # These languages put an article, or "a", before a name.
 _BEFORE_A_NAME = {"pt": ("o", "a", "do", "da"), "de": ("der", "die"), "es": ("a",)}
 
@@ -36,6 +39,11 @@ def _given(word: Word) -> bool:
 
 def _also_a_word(word: Word) -> bool:
     return word.key in listed("names", "also a word")
+
+
+def _is_family(word: Word) -> bool:
+    """As "Mum" is: a whole name in itself."""
+    return word.key in listed("names", "family name")
 
 
 def _ordinary(key: str) -> bool:
@@ -62,6 +70,17 @@ def _owner(word: Word) -> Word:
     return word
 
 
+class _Cues(NamedTuple):
+    """What stands around a name."""
+
+    before: str
+    lead: str  # the two words before
+    after: str
+    acts: bool  # it owns or does something
+    met: bool
+    capital: bool  # where that tells something
+
+
 class _Reading:
     """A note's words, and how far its capitals can be trusted."""
 
@@ -80,17 +99,10 @@ class _Reading:
             return False
         before, gap = self.words[at - 1], self.words[at].gap
         if gap in (".", ". "):
-            short = (
-                before.key in titles()
-                and len(before.key) <= 4
-                and before.key not in listed("names", "family title")
-            )
-            after = self.words[at]
-            return (
-                short
-                or before.key == "st"
-                or (len(before.key) == 1 and after.capital and not _ordinary(after.key))
-            )
+            word = self.words[at]
+            short = len(before.key) <= 4 and before.key in titles() - listed("names", "family title")
+            initial = len(before.key) == 1 and word.capital and not _ordinary(word.key)
+            return short or initial or before.key == "st"
         return gap == " " and not before.possessive
 
     def starts(self, at: int) -> bool:
@@ -116,12 +128,14 @@ class _Reading:
             return False
         if word.text.istitle() or (word.capital and not word.text.isupper()):
             return self.capitals_tell or word.key in listed("names", "surname") or not _ordinary(word.key)
-        if (
-            self.words[at - 1].capital
-            and not word.capital
-            and not (self.careless and self.words[at - 1].opens)
-        ):
+        before = self.words[at - 1]
+        if before.capital and not word.capital and not (self.careless and before.opens):
             return False
+        return self._is_hasty_surname(at)
+
+    def _is_hasty_surname(self, at: int) -> bool:
+        """Whether a word goes on with a name, where its letter case does not say."""
+        word = self.words[at]
         if word.key in listed("names", "surname"):
             return True
         if word.text.isupper() and len(word.key) < 4:
@@ -134,17 +148,20 @@ class _Reading:
             return not word.key.endswith("s") or _given(word)
         return after.key in listed("names", "says") or (after.key in ("from", "at") and word.key[-1] != "s")
 
-    def run(self, at: int) -> int:
-        """Where the name that starts at that word ends; at the same place if none starts there."""
+    def _past_titles(self, at: int) -> int:
+        """Where the name after "Prof Dr" begins; at the same place if no name follows a title."""
         words, end = self.words, at
         while words[end].key in titles() and self.joined(end + 1) and end - at < 2:
             end += 1
-        if end > at and not (self.starts(end) or (words[end].text.istitle() and self.continues(end))):
-            end = at
-        whole_name = words[at].key in listed("names", "family name")
-        if end > at and whole_name and not (words[end].capital or _given(words[end]) or self.continues(end)):
-            end = at
-        if end == at and words[at].key in listed("names", "family name"):
+        if end == at or not (self.starts(end) or (words[end].text.istitle() and self.continues(end))):
+            return at
+        needs_no_more = _is_family(words[at]) and not (words[end].capital or _given(words[end]))
+        return at if needs_no_more and not self.continues(end) else end
+
+    def run(self, at: int) -> int:
+        """Where the name that starts at that word ends; at the same place if none starts there."""
+        words, end = self.words, self._past_titles(at)
+        if end == at and _is_family(words[at]):
             return at + 1
         if end == at and (words[at].key in titles() or not self.starts(at)):
             return at
@@ -178,40 +195,48 @@ class _Reading:
 
     def score(self, start: int, end: int, prefixed: bool) -> float:
         """How surely those words name a person: by the words themselves, and by those around them."""
+        words, first, cues = self.words, self.words[start], self._cues(start, end)
+        before, after = cues.before, cues.after
+        set_off = 0 < start < 9 and ("," in first.gap or (before == "is" and first.capital)) and not after
+        score = 1.5 * (cues.acts + cues.capital + (cues.met or set_off or before in listed("kin")))
+        score += 2 * bool(pattern("naming").search(cues.lead))
+        if end == start + 1 and _is_family(first):
+            # Only the owner's own mum is "Mum", and "school mum Petra" is Petra.
+            if before in _SOMEONE_ELSES or (start and words[start - 1].possessive):
+                return 0
+            return score + 2.5 - 3 * (after in listed("names", "female", "male")) - start / 4
+        elsewhere = not (cues.acts or cues.met) and pattern("going").search(cues.lead) is not None
+        full = end > start + 1 and words[end - 1].capital and self.capitals_tell
+        place = self._later(start, cues) if start else self._at_the_start(after, prefixed)
+        return score + self._likeness(start, end, elsewhere) + full + place
+
+    def _cues(self, start: int, end: int) -> _Cues:
         words, first = self.words, self.words[start]
         before = words[start - 1].key if start and first.gap.strip(" /") == "" else ""
         lead = " ".join(word.key for word in words[max(0, start - 2) : start])
         after = key_after(words, end - 1)
-        acts = (
-            words[end - 1].possessive
-            or after in listed("names", "says")
-            or (is_verb(after) and after[-1] in "sd")
-        )
+        verb = after in listed("names", "says") or (is_verb(after) and after[-1] in "sd")
         met = before in listed("names", "introduces") or pattern("meeting").search(lead) is not None
-        set_off = 0 < start < 9 and ("," in first.gap or (before == "is" and first.capital)) and not after
         capital = first.text.istitle() and not first.opens and self.capitals_tell
-        score = 1.5 * (acts + capital + (met or set_off or before in listed("kin")))
-        score += 2 * bool(pattern("naming").search(lead))
-        if end == start + 1 and first.key in listed("names", "family name"):
-            # Only the owner's own mum is "Mum", and "school mum Petra" is Petra.
-            others = before in ("his", "her", "their", "a", "the", "su", "sa") or (
-                start and words[start - 1].possessive
-            )
-            return 0 if others else score + 2.5 - 3 * (after in listed("names", "female", "male")) - start / 4
-        elsewhere = start > 0 and not (acts or met) and pattern("going").search(lead) is not None
-        score += self._likeness(start, end, elsewhere) + (
-            end > start + 1 and words[end - 1].capital and self.capitals_tell
-        )
-        if start == 0:
-            verb = not _given(first) and self.language != "en" and _FOREIGN_VERB.search(first.text)
-            described = after in ("", "from", "at", "in") or first.capital
-            return score - 0.5 if verb else score + 1.5 + 2 * prefixed + 0.5 * described
+        return _Cues(before, lead, after, words[end - 1].possessive or verb, met, capital)
+
+    def _at_the_start(self, after: str, prefixed: bool) -> float:
+        """What opening the note is worth."""
+        first = self.words[0]
+        if not _given(first) and self.language != "en" and _FOREIGN_VERB.search(first.text):
+            return -0.5
+        return 1.5 + 2 * prefixed + 0.5 * (after in ("", "from", "at", "in") or first.capital)
+
+    def _later(self, start: int, cues: _Cues) -> float:
+        """What the word before is worth: "the" and its like bring a thing, not a person."""
+        before = cues.before
         if before in _BEFORE_A_NAME.get(self.language, ()):
-            return score + 1.5 * (start == 1)
-        if start > 1 and before in ("de", "von") and words[start - 2].key in listed("kin", "family"):
-            return score + 1.5
-        excused = met or (before in ("from", "that", "our") and (capital or acts or _given(first)))
-        return score - 2.5 * (before in listed("names", "before a thing") and not excused)
+            return 1.5 * (start == 1)
+        if start > 1 and before in ("de", "von") and self.words[start - 2].key in listed("kin", "family"):
+            return 1.5
+        likely = cues.capital or cues.acts or _given(self.words[start])
+        excused = cues.met or (before in ("from", "that", "our") and likely)
+        return -2.5 * (before in listed("names", "before a thing") and not excused)
 
     def _likeness(self, start: int, end: int, elsewhere: bool) -> float:
         """How much the first word is like a name. `elsewhere` says that a place would stand there."""
@@ -276,24 +301,27 @@ def subject(text: str, prefixed: bool = False) -> str | None:
     if words and key_after(words, 0) not in listed("names", "says"):
         words[0] = _owner(words[0])
     # After "my sister" a capital is likelier to be a place or a firm than her name.
-    unnamed = (
-        any(word.key in listed("kin", "family", "home", "service") for word in words[:3]) and not prefixed
-    )
-    found = [
-        each for each in _Reading(words).candidates(prefixed) if each[2] >= _ENOUGH + unnamed * (each[0] > 3)
-    ]
-    if prefixed and not found and (label := _LABEL.match(text)):
-        named = split(label[1])
-        if named and not any(w.key in listed("grammar", "en") or w.key in listed("kin") for w in named):
-            return _written(named)
-    if not found:
-        return None
+    unnamed = not prefixed and any(w.key in listed("kin", "family", "home", "service") for w in words[:3])
+    candidates = _Reading(words).candidates(prefixed)
+    if found := [each for each in candidates if each[2] >= _ENOUGH + unnamed * (each[0] > 3)]:
+        return _written(_foremost(words, found))
+    return _label(text) if prefixed else None
+
+
+def _foremost(words: Sequence[Word], found: list[tuple[int, int, float]]) -> Sequence[Word]:
     best = max(score for _, _, score in found)
     start, end, _ = next(each for each in found if each[2] >= min(best, _CLEAR))
     if words[end - 1].possessive and key_after(words, end - 1) in listed("kin") - {"son", "daughter"}:
         # "Marta's sister Ola is a vet" is about Ola. News of a child is kept with the parent.
         start, end = next((each[:2] for each in found if each[0] == end + 1), (start, end))
-    return _written(words[start:end])
+    return words[start:end]
+
+
+def _label(text: str) -> str | None:
+    """What follows "person:" and is set off like a name is one, however odd."""
+    named = split(label[1]) if (label := _LABEL.match(text)) else []
+    plain = any(word.key in listed("grammar", "en") or word.key in listed("kin") for word in named)
+    return None if plain else _written(named) or None
 
 
 def known_subject(text: str) -> str | None:
@@ -349,15 +377,21 @@ def mentioned(
 def _used_as_name(reading: _Reading, start: int, end: int) -> bool:
     words, first = reading.words, reading.words[start]
     before = words[start - 1] if reading.joined(start) else None
-    if first.key in listed("names", "family name") and end == start + 1:
+    if _is_family(first) and end == start + 1:
         return reading.score(start, end, False) != 0
     if before and before.text.istitle() and not (before.opens and _ordinary(before.key)):
         return not reading.capitals_tell and _ordinary(before.key)
     if _given(first) or first.key in titles() or (end > start + 1 and words[end - 1].capital):
         return True
-    if first.key in ("may", "april", "june", "august"):
+    return _word_used_as_name(reading, start, end)
+
+
+def _word_used_as_name(reading: _Reading, start: int, end: int) -> bool:
+    """The same for a name that may be a word or a month too: "Bill", "May"."""
+    words, first = reading.words, reading.words[start]
+    if first.key in _MONTHS:
         dated = any(w.key[0].isdigit() for w in words[max(0, start - 1) : end + 1])
-        if dated or (before and before.key not in listed("names", "introduces")):
+        if dated or (reading.joined(start) and words[start - 1].key not in listed("names", "introduces")):
             return False
     if not _also_a_word(first) and not _ordinary(first.key):
         return True

@@ -82,16 +82,19 @@ def fit(name: Name, spellings: Iterable[str]) -> Fit:
         return Fit.NO
     if name in known:
         return Fit.YES
-    # Once "Priya" is known to be Priya Raman, the short form no longer vouches for Priya Shah.
-    full = [
-        form for form in known if len(form.parts) > 1 or (has_cjk(form.parts[0]) and len(form.parts[0]) > 3)
-    ]
-    full = [form for form in full if len(form.parts[-1]) > 1] or full
-    if full and (len(name.parts) > 1 or has_cjk(name.parts[0])):
-        known = full
+    if len(name.parts) > 1 or has_cjk(name.parts[0]):
+        known = _fullest(known)
     if name.title and any(_opposed(name, form) for form in known if form.title):
         return Fit.NO
     return max(_fit(name, form) for form in known)
+
+
+def _fullest(known: list[Name]) -> list[Name]:
+    """Once "Priya" is known to be Priya Raman, the short form no longer vouches for Priya Shah."""
+    full = [
+        each for each in known if len(each.parts) > 1 or (has_cjk(each.parts[0]) and len(each.parts[0]) > 3)
+    ]
+    return [each for each in full if len(each.parts[-1]) > 1] or full or known
 
 
 def _opposed(one: Name, other: Name) -> bool:
@@ -107,25 +110,28 @@ def _fit(name: Name, form: Name) -> Fit:
         whole, part = long.parts[0], short.parts[0]
         within = whole.startswith(part) and len(part) > 1 and len(whole) > max(3, len(part) + 1)
         return Fit.YES if whole == part or within else Fit.NO
-    result = _fit_parts(name, short, long)
+    return min(_fit_parts(name, short, long), _fit_titles(name, form))
+
+
+def _fit_titles(name: Name, form: Name) -> Fit:
+    """The best fit that their titles allow."""
     family = listed("names", "family title")
-    if name.title and form.title and name.title != form.title:
-        if name.title in family and form.title in family:
+    if not name.title or name.title == form.title:
+        return Fit.YES
+    if form.title:
+        if {name.title, form.title} <= family:
             return Fit.NO
-        if len(short.parts) == 1 and not {name.title, form.title} <= {"dr", "prof"}:
-            return min(result, Fit.MAYBE)
+        in_full = len(name.parts) > 1 and len(form.parts) > 1
+        return Fit.YES if in_full or {name.title, form.title} == {"dr", "prof"} else Fit.MAYBE
     # A page that is just "Carol" may be anybody's, and "Aunt Carol" is somebody in particular.
-    if name.title and not form.title and len(name.parts) == 1 and name.parts[0] == form.parts[0]:
-        return min(result, Fit.MAYBE if name.title in family or len(form.parts) > 1 else Fit.YES)
-    return result
+    doubt = name.parts == form.parts[:1] and (name.title in family or len(form.parts) > 1)
+    return Fit.MAYBE if doubt else Fit.YES
 
 
 def _fit_parts(name: Name, short: Name, long: Name) -> Fit:
     if "-".join(short.parts) == "-".join(long.parts):
         return Fit.YES
-    if long.title and short.parts == (long.title,):  # "Grandma" and "Grandma Rose"
-        return Fit.YES
-    if short.title and long.parts == (short.title,):
+    if short.parts == (long.title,) or long.parts == (short.title,):  # "Grandma" and "Grandma Rose"
         return Fit.YES
     suffixes = [set(each.parts) & listed("names", "suffix") for each in (short, long)]
     if len(short.parts) > 1 and suffixes[0] != suffixes[1]:
@@ -139,8 +145,12 @@ def _fit_parts(name: Name, short: Name, long: Name) -> Fit:
             return Fit.YES if short is name or long.title == short.title else Fit.MAYBE
         return Fit.NO if first in _plain_given() else Fit.YES if short is name else Fit.MAYBE
     later = iter(long.parts[1:])
-    if not all(any(_same_or_initial(part, other) for other in later) for part in rest):
-        return Fit.NO
+    agree = all(any(_same_or_initial(part, other) for other in later) for part in rest)
+    return _fit_first_names(short, long) if agree else Fit.NO
+
+
+def _fit_first_names(short: Name, long: Name) -> Fit:
+    first, *rest = short.parts
     if first == long.parts[0]:
         # The "Lin" of "Dr Lin" is probably a surname, and that of "Lin Wei" may not be.
         formal = short.title not in ("", "coach", long.title, *listed("names", "family title"))

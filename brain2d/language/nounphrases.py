@@ -52,17 +52,26 @@ def _is_noun(words: Sequence[Word], at: int, first: bool) -> bool:
         return True
     if is_past(key) or _is_adverb(key):
         return False
-    verb_follows = after in listed("projects", "state", "link") and after not in _PREPOSITIONS
-    if not first:
-        if key.endswith("ing") and not is_work(key):
-            return is_work(after) or verb_follows or after in listed("projects", "after work")
-        takes_object = after in DETERMINERS and (base_verb(key) is not None or key.endswith("s"))
-        return not takes_object and key != "back"
+    return _opens_phrase(key, before, after) if first else _extends_phrase(key, after)
+
+
+def _is_link_verb(key: str) -> bool:
+    return key in listed("projects", "state", "link") and key not in _PREPOSITIONS
+
+
+def _extends_phrase(key: str, after: str) -> bool:
+    if key.endswith("ing") and not is_work(key):
+        return is_work(after) or _is_link_verb(after) or after in listed("projects", "after work")
+    takes_object = after in DETERMINERS and (base_verb(key) is not None or key.endswith("s"))
+    return not takes_object and key != "back"
+
+
+def _opens_phrase(key: str, before: str, after: str) -> bool:
     if not base_verb(key):
         return not (key.endswith("ing") and after in DETERMINERS)
     if before in ("to", "i", "we", "will", "must", "should", "gotta"):
         return False
-    if not after or verb_follows:
+    if not after or _is_link_verb(after):
         return key not in listed("verbs", "no order") and (not key.endswith("ing") or is_work(key))
     # "Book launch" and "design system" are things; "plan wedding" is what to do about one.
     return (is_work(after) and key in listed("projects", "noun first")) or is_past(after)

@@ -111,55 +111,63 @@ def read(text: str) -> Document:
                 aside = rank if _ASIDE.match(section) and document.sentences else 0
             if words and not document.heading and len(document.sentences) < 2 and not aside:
                 document.heading = words
-            continue
-        if not words or aside or _is_navigation(raw, words):
-            continue
-        pieces = sentences(words, edited=True)
-        if size(words) > 60 * len(pieces):
-            pieces = list(_breaths(words))
-        for at, piece in enumerate(pieces):
-            if _BOILERPLATE.search(piece) or _URL.search(piece):
-                continue
-            document.lines.append(piece)
-            if kind != "row" and _is_prose(piece):
-                whole = piece.rstrip('"”’)」』')[-1:] in ".!?。！？…"
-                follows = at > 0 and any(last.text == pieces[at - 1] for last in document.sentences[-1:])
-                document.sentences.append(Sentence(piece, section, at == 0, follows, kind == "item", whole))
+        elif words and not aside and not _is_navigation(raw, words):
+            _add(document, kind, words, section)
     return document
+
+
+def _add(document: Document, kind: str, words: str, section: str) -> None:
+    pieces = sentences(words, edited=True)
+    if size(words) > 60 * len(pieces):
+        pieces = list(_breaths(words))
+    for at, piece in enumerate(pieces):
+        if _BOILERPLATE.search(piece) or _URL.search(piece):
+            continue
+        document.lines.append(piece)
+        if kind != "row" and _is_prose(piece):
+            whole = piece.rstrip('"”’)」』')[-1:] in ".!?。！？…"
+            follows = at > 0 and any(last.text == pieces[at - 1] for last in document.sentences[-1:])
+            document.sentences.append(Sentence(piece, section, at == 0, follows, kind == "item", whole))
 
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
     """Each heading, item, table row and paragraph, with wrapped lines joined."""
     kind, held, fenced = "text", list[str](), False
     for number, raw in enumerate([*re.sub(r"(?s)<!--.{0,2000}?-->", "", text).split("\n"), ""]):
-        line = raw.strip().removeprefix("> ")
-        fenced ^= bool(_FENCE.match(raw))
-        if held and _UNDERLINE.fullmatch(line) and len(held) == 1:
+        line, fence = raw.strip().removeprefix("> "), bool(_FENCE.match(raw))
+        fenced ^= fence
+        if len(held) == 1 and _UNDERLINE.fullmatch(line):
             kind = "heading"
-        mail = _MAIL_FIELD.match(plain(line[:300])) if number < 14 else None
-        code = (
-            fenced
-            or _FENCE.match(raw)
-            or (not held and raw.startswith(("    ", "\t")) and not _ITEM.match(line))
-        )
-        skipped = code or not line or mail or _UNDERLINE.fullmatch(line) or _NOT_PROSE.match(line)
-        heading, item = _HEADING.match(line), _ITEM.match(line)
-        if held and (skipped or heading or item or line[0] == "|" or not _runs_on(held[-1], line)):
+        indented = not held and raw.startswith(("    ", "\t")) and not _ITEM.match(line)
+        role, words = ("", "") if fenced or fence or indented else _line(line, number)
+        if held and (role != "text" or line[0] == "|" or not _runs_on(held[-1], line)):
             yield kind, _joined(held)
             kind, held = "text", []
         if number > 8 and _EARLIER_MAIL.fullmatch(line):
             return
-        if mail and mail[1].lower() == "subject":
-            yield "heading", mail[2]
-        elif line.startswith("|") and not code and re.search(r"\w", line) and line.count("|") > 2:
-            yield "row", " ".join(line.split("|"))
-        elif skipped:
-            continue
-        elif heading or line.lower().rstrip(":") in ("abstract", "references", "conclusion", "summary"):
-            yield "heading", line
-        else:
-            kind = "item" if item else kind
-            held.append(line[item.end() :] if item else line)
+        if role in ("heading", "row"):
+            yield role, words
+        elif role:
+            kind = kind if held else role
+            held.append(words)
+
+
+def _line(line: str, number: int) -> tuple[str, str]:
+    """The kind of block that a line belongs to, if any, and its words."""
+    if number < 14 and (mail := _MAIL_FIELD.match(plain(line[:300]))):
+        return "heading" if mail[1].lower() == "subject" else "", mail[2]
+    if line.startswith("|") and re.search(r"\w", line) and line.count("|") > 2:
+        return "row", " ".join(line.split("|"))
+    if not line or _UNDERLINE.fullmatch(line) or _NOT_PROSE.match(line):
+        return "", ""
+    if _HEADING.match(line) or line.lower().rstrip(":") in (
+        "abstract",
+        "references",
+        "conclusion",
+        "summary",
+    ):
+        return "heading", line
+    return ("item", line[item.end() :]) if (item := _ITEM.match(line)) else ("text", line)
 
 
 def _runs_on(before: str, line: str) -> bool:

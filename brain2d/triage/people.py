@@ -41,14 +41,10 @@ class Mention:
 
     def _fit(self, page: Page, by_name: Fit) -> Fit:
         parsed, known = self._parsed, names_of(page)
-        in_full = (len(parsed.parts) > 1 and any(len(form.parts) > 1 for form in known)) or (
-            (parsed.title or parsed.parts[0] in listed("names", "family name")) and parsed in known
-        )
+        in_full = self._is_in_full(known)
         about = f"{page.about} {page.name}"
-        friend = {"friend"} in map(namesakes.circles, (self._which, about))  # as anyone may be
-        if namesakes.contradicts(self._which if in_full else self._context, about) and not (
-            in_full and friend
-        ):
+        friend = in_full and {"friend"} in map(namesakes.circles, (self._which, about))  # as anyone may be
+        if not friend and namesakes.contradicts(self._which if in_full else self._context, about):
             return Fit.MAYBE
         if in_full:
             return by_name
@@ -58,6 +54,12 @@ class Mention:
             return by_name if self._goes_on(page) else Fit.MAYBE
         nicknamed = by_name is Fit.MAYBE and any(namesakes.is_nickname(parsed, form) for form in known)
         return Fit.YES if nicknamed and self._goes_on(page) else by_name
+
+    def _is_in_full(self, known: list[namesakes.Name]) -> bool:
+        parsed = self._parsed
+        if parsed in known and (parsed.title or parsed.parts[0] in listed("names", "family name")):
+            return True
+        return len(parsed.parts) > 1 and any(len(form.parts) > 1 for form in known)
 
     def _describes(self, page: Page) -> bool:
         """Whether the note gives the role, relation or employer that the page has."""
@@ -72,12 +74,15 @@ class Mention:
         # A manager at Stripe is not the manager at Acme.
         proper = " ".join(w.text for w in split(context)[1:] if w.text.istitle() and w.text in self._text)
         said = namesakes.clues(proper) or said - _GENERAL
-        if said & namesakes.clues(known):
-            return True
+        return bool(said & namesakes.clues(known)) or any(
+            said & namesakes.clues(r) for r in self._roles(page)
+        )
+
+    def _roles(self, page: Page) -> list[str]:
+        """Who the page's notes have said that this is."""
         notes = self._notes_on(page)
         earlier = [roles.context(form, note) for note in notes for form in forms(page)]
-        earlier += (match[1] for match in map(_IS_A.match, notes) if match)
-        return any(said & namesakes.clues(each) for each in earlier if each)
+        return [*filter(None, earlier), *(match[1] for match in map(_IS_A.match, notes) if match)]
 
     def _goes_on(self, page: Page) -> bool:
         """Whether the note is on a subject of the page's notes, or they have given this name before."""

@@ -13,8 +13,16 @@ from brain2d.language.phrases import pattern
 from brain2d.triage import projects
 
 
+def _activity() -> frozenset[str]:
+    return keys_of("same", "activity")
+
+
+def _anyones() -> frozenset[str]:
+    return keys_of("topics", "anyone's")
+
+
 def _work() -> frozenset[str]:
-    return keys_of("same", "activity") | keys_of("topics", "kind of work")
+    return _activity() | keys_of("topics", "kind of work")
 
 
 def _stages() -> frozenset[str]:
@@ -105,7 +113,7 @@ class Note:
             return True
         if self.title & wanted - work or not self.title - work - wanted:
             return False
-        renamed = self.title & keys_of("same", "activity") - _stages()
+        renamed = self.title & _activity() - _stages()
         return bool(renamed or self.title & wanted or self._begins_work(self.title, surely=True))
 
     def project_fit(self, form: str) -> Grade:
@@ -113,33 +121,38 @@ class Note:
         subject = subject_of(form)
         wanted = set(subject)
         shared, added = wanted & self.keys, self.title - wanted
-        labels = labels_in(subject)
         if self._has_own_project(wanted):
             return Grade(Fit.MAYBE if self.names(form) and not self.title & wanted else Fit.NO, 1)
         if self.names(form):
-            # "Acme website redesign" and "Greenhouse 2" may be others of their kind.
-            whose = self._qualified(wanted) and (
-                len(wanted) == 1 or (wanted <= self.title and added - everyday() - keys_of("topics", "part"))
-            )
-            apart = labels_in(list(added)) or self._room_for_another(wanted) is not Fit.YES
-            # "Kitchen table restoration" shares with "Kitchen renovation" only a word and a kind of work.
-            loose = len(wanted - keys_of("same", "activity")) == 1 and wanted <= self.title
-            another = whose or ((len(wanted) == 1 or loose) and apart)
-            known = len(wanted) > 1 and any(map(self._is_topic, wanted))
-            fresh = not known and added - keys_of("same", "activity") and self._begins_work(shared)
-            return Grade(Fit.MAYBE if fresh or another else Fit.YES, 10 + len(wanted))
-        relabelled = self.title & wanted and labels_in(list(added)) and labels - self.title
+            return Grade(Fit.MAYBE if self._may_be_another(wanted) else Fit.YES, 10 + len(wanted))
+        relabelled = self.title & wanted and labels_in(list(added)) and labels_in(subject) - self.title
         if relabelled or self._numbered_otherwise(wanted):
             return Grade(Fit.NO)
         if self.title and not added:  # "the renovation", for "Kitchen renovation"
-            fresh = self._begins_work(shared) and not self.title & keys_of("same", "activity")
-            part = len(self.title) == 1 and (
-                self.title != wanted - _work() or self.title <= keys_of("topics", "anyone's")
-            )
-            vague = part and not any(map(self._is_topic, self.title))
-            return Grade(Fit.MAYBE if fresh or vague else Fit.YES, 5)
+            return Grade(self._short_fit(wanted), 5)
         grade = self._partial_fit(form)
         return Grade(min(grade.fit, self._room_for_another(shared)), grade.strength)
+
+    def _may_be_another(self, wanted: set[str]) -> bool:
+        """A note that has the whole name may yet be of another: "Acme website redesign", "Greenhouse 2"."""
+        added, single, titled = self.title - wanted, len(wanted) == 1, wanted <= self.title
+        if self._qualified(wanted) and (
+            single or (titled and added - everyday() - keys_of("topics", "part"))
+        ):
+            return True
+        # "Kitchen table restoration" shares with "Kitchen renovation" only a word and a kind of work.
+        loose = single or (titled and len(wanted - _activity()) == 1)
+        if loose and (labels_in(list(added)) or self._room_for_another(wanted) is not Fit.YES):
+            return True
+        known = not single and any(map(self._is_topic, wanted))
+        return not known and bool(added - _activity()) and self._begins_work(wanted)
+
+    def _short_fit(self, wanted: set[str]) -> Fit:
+        """The note's title is a part of the name."""
+        fresh = self._begins_work(wanted & self.keys) and not self.title & _activity()
+        part = len(self.title) == 1 and (self.title != wanted - _work() or self.title <= _anyones())
+        vague = part and not any(map(self._is_topic, self.title))
+        return Fit.MAYBE if fresh or vague else Fit.YES
 
     def in_light_of(self, fit: Fit, forms: Sequence[str], earlier: Sequence[str]) -> Fit:
         """How a page fits whose names fit so well, given the notes that it has."""
@@ -189,24 +202,27 @@ class Note:
         "Wedding invitations went out" is news of the wedding. "Wedding quilt" and "making a wedding quilt"
         are work of their own, and "Wedding quilt: binding is next" may be.
         """
-        own = self.title - shared - keys_of("same", "activity") - labels_in(list(self.title))
-        if not shared <= keys_of("topics", "anyone's"):  # "House painting" is no part of "House hunt"
+        own = self.title - shared - _activity() - labels_in(list(self.title))
+        if not shared <= _anyones():  # "House painting" is no part of "House hunt"
             own -= keys_of("topics", "stage", "part")
         if not own:
             return Fit.YES
-        keys = [word.key for word in self.words]
         label, colon, _ = self.text.partition(":")
         if colon and set(subject_of(label)) == self.title:
-            last = [word.key for word in split(label)][-1:]
             own_work = (
-                any(is_work(each) or each.endswith("ment") for each in last) and key(last[0]) not in shared
+                is_work(w.key) or w.key.endswith("ment")
+                for w in split(label)[-1:]
+                if key(w.key) not in shared
             )
-            return Fit.NO if own_work else Fit.MAYBE
+            return Fit.NO if any(own_work) else Fit.MAYBE
         first = next((word for word in self.words if key(word.key) in self.title), self.words[0])
         if begun := pattern("begins work").search(self.text[: first.start]):
             return Fit.NO if begun[1] and (self.title & shared or any(map(is_work, own))) else Fit.MAYBE
-        if not self.title & shared:
-            return Fit.YES
+        return self._thing_or_work(own) if self.title & shared else Fit.YES
+
+    def _thing_or_work(self, own: set[str]) -> Fit:
+        """The best fit for a title that adds its `own` words to a project's."""
+        keys = [word.key for word in self.words]
         bare = key(keys[0]) in self.title and not any(each in _news() or is_past(each) for each in keys)
         if not bare or any(word.gap.strip(" '’s") for word in self.words):
             return Fit.MAYBE if self._is_spoken_of_as_work(own) else Fit.YES
@@ -217,7 +233,7 @@ class Note:
     def _is_spoken_of_as_work(self, own: set[str]) -> bool:
         """As in "garden shed is half built" and "marathon fundraising", but not "kitchen worktops came"."""
         said = [word.key for word in self.words if key(word.key) in own]
-        done_to = own and self.title & keys_of("same", "activity") - _stages()
+        done_to = own and self.title & _activity() - _stages()
         if done_to or any(is_work(each) or each.endswith("ing") for each in said):
             return True
         things = bool(said) and said[-1].endswith("s")
@@ -227,38 +243,38 @@ class Note:
         """The note has some words of the name. A word for the kind of work tells nothing alone."""
         work, subject = _work(), subject_of(form)
         wanted = set(subject)
-        numbers = {each for each in wanted if not each.isalpha()}
         shared = wanted & self.keys
-        telling, unsaid = (
-            shared - work - labels_in(subject) - keys_of("grammar", "time"),
-            wanted - shared - work - numbers,
-        )
+        telling = shared - work - labels_in(subject) - keys_of("grammar", "time")
+        unsaid = set(filter(str.isalpha, wanted - shared - work))
         if not telling or (unsaid and has_cjk(subject[0])):
             return Grade(Fit.NO)
         if self._qualified(wanted):  # "bakery website" is not "Acme website", but may be "Website redesign"
             return Grade(Fit.NO if unsaid or not telling & self.title else Fit.MAYBE)
         in_title = bool(telling & self.title)
         if not in_title and not any(map(self._is_topic, telling)):
-            if self.shortens(form):  # "found the receipts for the tax return", for "Tax return 2025"
-                return Grade(Fit.MAYBE if unsaid else Fit.YES, len(shared))
-            return Grade(Fit.NO)
+            # "Found the receipts for the tax return" is of "Tax return 2025".
+            return (
+                Grade(Fit.MAYBE if unsaid else Fit.YES, len(shared)) if self.shortens(form) else Grade(Fit.NO)
+            )
         if self._begins_work(shared):
             return Grade(Fit.MAYBE if in_title and len(shared) > 2 * len(unsaid) else Fit.NO, len(shared))
-        added_work = (self.title - wanted) & work
+        other_work = (self.title - wanted) & work - _stages()
         if not unsaid:  # "kitchen tiles came" is news of "Kitchen renovation", but "kitchen move" may not be
-            clash = added_work - _stages() and (wanted - self.title) & work
+            clash = other_work and (wanted - self.title) & work
             return Grade(Fit.MAYBE if clash else Fit.YES, len(shared) + 2 * in_title)
-        if len(shared - work) > len(unsaid):
-            return Grade(Fit.YES, len(shared))
-        nouns = [each for each in subject if each not in work | numbers]
+        most = len(shared - work) > len(unsaid)
+        return Grade(Fit.YES if most else self._fit_by_a_word(form, telling, other_work), len(shared))
+
+    def _fit_by_a_word(self, form: str, telling: set[str], other_work: set[str]) -> Fit:
+        """Half a name or less is enough if it is the head, and worth a question if it is rare."""
+        nouns = [each for each in subject_of(form) if each.isalpha() and each not in _work()]
         head = next((each for each in reversed(nouns) if each not in _complement(form)), nouns[-1])
-        if head in shared and self._is_topic(head):  # "the shed", for "Garden shed"
-            doubt = added_work - _stages() or head in keys_of("topics", "anyone's")
-            return Grade(Fit.MAYBE if doubt else Fit.YES, len(shared))
+        if head in self.keys and self._is_topic(head):  # "the shed", for "Garden shed"
+            return Fit.MAYBE if other_work or head in _anyones() else Fit.YES
         named = {key(word.key) for word in self.words if word.capital and not word.opens}
         owners = {key(word.key) for word in self.words if word.possessive}
         rare = (telling & named) - (owners & everyday()) | (telling - everyday())
-        return Grade(Fit.MAYBE if rare & self.title else Fit.NO, len(shared))
+        return Fit.MAYBE if rare & self.title else Fit.NO
 
     def _is_topic(self, wanted: str) -> bool:
         """Whether the first clause speaks of "the shed" or "Japan" as something known, and not in passing."""

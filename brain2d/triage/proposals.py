@@ -20,8 +20,8 @@ from brain2d.language.terms import fold, terms
 from brain2d.models.llm import Llm
 from brain2d.text import one_line
 from brain2d.triage.details import describe
+from brain2d.triage.topics import tidied
 from brain2d.vault.privacy import Source
-from brain2d.vault.slugs import slug
 
 if TYPE_CHECKING:
     from brain2d.triage.decide import Choice
@@ -120,7 +120,7 @@ def propose(llm: Llm, source: Source, when: datetime) -> list[Proposal]:
         return [Proposal(source.text, first.destination, 0.0)]
     confidence = min(thought.confidence for thought in thoughts)
     if len(thoughts) > 1:  # the first one's title would not be the whole note's
-        return [Proposal(source.text, first.destination, confidence, tags=_tags(first.tags))]
+        return [Proposal(source.text, first.destination, confidence, tags=tidied(first.tags))]
     return [_grounded(source.text, first)]
 
 
@@ -228,7 +228,7 @@ def _grounded(text: str, thought: _Thought) -> Proposal:
         field(thought.follow_up, "people"),
         field(thought.one_liner, "ideas"),
         field(thought.next_action, "projects"),
-        _tags(thought.tags),
+        tidied(thought.tags),
     )
 
 
@@ -299,9 +299,3 @@ def _drops_a_negation(kept: Sequence[str], source: Sequence[Word]) -> bool:
         if _NEGATION.fullmatch(before.key) and word.gap == " " and not word.key.startswith("forget")
     }
     return not any(map(_NEGATION.fullmatch, kept)) and not denied.isdisjoint(map(stem, kept))
-
-
-def _tags(given: Sequence[str]) -> tuple[str, ...]:
-    # Obsidian takes no tag that is only digits.
-    slugs = (slug(tag) for tag in given if len(tag) <= 30 and any(map(str.isalpha, tag)))
-    return tuple(dict.fromkeys(slugs))[:3]

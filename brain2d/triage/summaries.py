@@ -18,6 +18,7 @@ from brain2d.language.phrases import LONGEST_TITLE, clip
 from brain2d.language.sentences import sentences
 from brain2d.models.llm import BadReply, Llm
 from brain2d.text import one_line
+from brain2d.triage.topics import tidied
 from brain2d.vault.privacy import Source
 from brain2d.vault.slugs import slug
 
@@ -108,6 +109,35 @@ def summarise_with(
     llm: Llm, source: Source, title: str | None, pictures: Sequence[bytes], categories: Sequence[str]
 ) -> Written:
     """Raises what `Llm.ask` raises, and BadReply if there is nothing to ask or the reply is not borne out."""
+    reply, saw = _ask(llm, source, title, pictures, categories)
+    text = _paragraph(sentences(_plain(reply.summary, _LONGEST_SUMMARY), edited=True)[:4])
+    description = _plain(reply.description, _LONGEST_SUMMARY) if saw else ""
+    known = extracts.topics(f"{title or ''} {source.text[:_READ]} {description}")
+    # What a picture shows cannot be checked, so only a text that says enough by itself is a measure.
+    checked = not saw or passages.size(source.text[:_READ]) >= 5 * _SHORT
+    if not text or (checked and not _is_grounded(text, known)):
+        raise BadReply(
+            "The LLM's summary was not about the text.", "If it keeps happening, try another model."
+        )
+    named = _good(_plain(reply.title, 200))
+    if not named or (checked and not extracts.topics(named) & known):
+        named = summarise(source.text, title).title
+    priorities: dict[str, Priority] = {"high": "high", "low": "low"}
+    return Written(
+        named,
+        text,
+        _points(reply.key_points, text, known if checked else None),
+        priorities.get((reply.priority or "").strip().lower(), "medium"),
+        tidied(tag for tag in reply.tags if not _LINK.fullmatch(tag)),
+        next((name for name in categories if reply.category and slug(name) == slug(reply.category)), None),
+        description or None,
+    )
+
+
+def _ask(
+    llm: Llm, source: Source, title: str | None, pictures: Sequence[bytes], categories: Sequence[str]
+) -> tuple[_Reply, bool]:
+    """The reply, and whether the LLM saw the pictures."""
     has_text = bool(source.text.strip())
     if not has_text and not pictures:
         raise BadReply("There is nothing for the LLM to summarise.")
@@ -115,43 +145,19 @@ def summarise_with(
     sources = [replace(source, text=one_line(title, 200)), source] if title else [source]
     instructions = _INSTRUCTIONS.format(categories=", ".join(map(one_line, categories)) or "none")
     try:
-        reply = llm.ask("summary", instructions, sources, _Reply, images=pictures)
+        return llm.ask("summary", instructions, sources, _Reply, images=pictures), bool(pictures)
     except (BadReply, UsageError):  # it cannot see, or has no room for them
         if not (pictures and has_text):
             raise
-        pictures = ()
-        reply = llm.ask("summary", instructions, sources, _Reply)
+        return llm.ask("summary", instructions, sources, _Reply), False
 
-    text = _paragraph(sentences(_plain(reply.summary, _LONGEST_SUMMARY), edited=True)[:4])
-    description = _plain(reply.description, _LONGEST_SUMMARY) if pictures else ""
-    known = extracts.topics(f"{title or ''} {source.text[:_READ]} {description}")
-    # What a picture shows cannot be checked, so only a text that says enough by itself is a measure.
-    checked = not pictures or passages.size(source.text[:_READ]) >= 5 * _SHORT
-    if not text or (checked and not _is_grounded(text, known)):
-        raise BadReply(
-            "The LLM's summary was not about the text.", "If it keeps happening, try another model."
-        )
-    points = dict.fromkeys(_plain(point, _LONGEST_POINT).lstrip("-•* ") for point in reply.key_points[:20])
-    kept = [
-        point
-        for point in points
-        if point and point not in text and (not checked or _is_grounded(point, known))
-    ]
-    named = _good(_plain(reply.title, 200))
-    if not named or (checked and not extracts.topics(named) & known):
-        named = summarise(source.text, title).title
-    # Obsidian takes no tag that is only digits.
-    tags = (slug(tag) for tag in reply.tags if len(tag) <= 30 and any(map(str.isalpha, _LINK.sub("", tag))))
-    priorities: dict[str, Priority] = {"high": "high", "low": "low"}
-    return Written(
-        named,
-        text,
-        tuple(kept[: extracts.MOST_POINTS]),
-        priorities.get((reply.priority or "").strip().lower(), "medium"),
-        tuple(dict.fromkeys(tags))[:3],
-        next((name for name in categories if reply.category and slug(name) == slug(reply.category)), None),
-        description or None,
+
+def _points(given: Sequence[str], summary: str, known: set[str] | None) -> tuple[str, ...]:
+    points = dict.fromkeys(_plain(point, _LONGEST_POINT).lstrip("-•* ") for point in given[:20])
+    kept = (
+        point for point in points if point not in summary and (known is None or _is_grounded(point, known))
     )
+    return tuple(kept)[: extracts.MOST_POINTS]
 
 
 def _plain(given: str | None, limit: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from brain2d.language import cjk, names, slips
@@ -24,6 +24,7 @@ from brain2d.language.namesakes import titles
 from brain2d.language.nounphrases import FOREIGN_VERB
 from brain2d.language.terms import terms
 from brain2d.vault import privacy
+from brain2d.vault.slugs import slug
 
 _READ = 12_000
 CATEGORIES = (
@@ -36,6 +37,7 @@ CATEGORIES = (
 )
 _TAG = re.compile(r"(?=.*[^\d_/-])\w[\w/-]{0,39}")
 _HASHTAG = re.compile(r"(?<!\S)#(\w[\w/-]*)")
+_NO_NOUN = re.compile(r"(?:ly|iest|ful|ous|less|(?<!e)(?<!sh)ed)$")
 _BEFORE_NOUN = frozenset(("a", "an", "the", "my", "our", "his", "her", "their", "of", "for", "about", "new"))
 
 
@@ -95,34 +97,30 @@ def _nouniness(words: Sequence[Word], at: int, code: str) -> float:
     """From 0 for a word that is surely no noun to 1, as far as its place and its ending show."""
     word = words[at]
     key, before, following = word.key, key_before(words, at), key_after(words, at)
-    introduced = (
-        before in _BEFORE_NOUN or before in listed("grammar", "article") or before in ("de", "l", "du", "do")
-    )
+    introduced = before in _BEFORE_NOUN | {"de", "l", "du", "do"} or before in listed("grammar", "article")
     if key in listed("names", "also a word"):
         return introduced and not word.capital
     if _singular(key) in _signs() and not _is_false_sign(words, at):
         return 1 if at or key not in listed("verbs", "english") else 0.2
-    if (
-        word.capital
-        and key not in listed("common")
-        and (word.possessive or following in listed("names", "says"))
-    ):
+    acts = word.possessive or following in listed("names", "says")
+    if acts and word.capital and key not in listed("common"):
         return 0.3
     if code == "de" and any(each.capital for each in words[1:12]):
         return word.capital
     if code != "en":
         return 1 if introduced else 0 if FOREIGN_VERB.match(word.text) else 0.5
-    if key.endswith(("ly", "iest", "ful", "ous", "less")) or (
-        key.endswith("ed") and not key.endswith(("eed", "shed"))
-    ):
+    return _english_nouniness(words, at, introduced)
+
+
+def _english_nouniness(words: Sequence[Word], at: int, introduced: bool) -> float:
+    word = words[at]
+    key, before, following = word.key, key_before(words, at), key_after(words, at)
+    if _NO_NOUN.search(key):
         return 0
     if introduced or (word.capital and not word.opens):
         return 1
-    if (
-        before in listed("grammar", "before a verb")
-        or following in listed("grammar", "article")
-        or _is_false_sign(words, at)
-    ):
+    verbal = before in listed("grammar", "before a verb") or following in listed("grammar", "article")
+    if verbal or _is_false_sign(words, at):
         return 0
     if base_verb(key) or key.endswith("ing"):
         # In "mail rent" the second word is the thing.
@@ -142,6 +140,20 @@ def _is_surname(words: Sequence[Word], at: int) -> bool:
     return before.key in titles() | listed("names", "female", "male", "either", "also a word")
 
 
+def _could_be_tag(key: str) -> bool:
+    return len(key) > 2 and key not in _unwanted() and not key[0].isdigit() and not has_cjk(key)
+
+
+def _is_a_slip(word: Word) -> bool:
+    named = word.capital and not word.opens
+    return not named and _singular(word.key) not in _signs() and slips.is_misspelt(word.key)
+
+
+def _weight(key: str, head: bool) -> float:
+    weight = 1 + 0.6 * (_singular(key) in _signs()) + 0.2 * head + min(len(key), 9) / 30
+    return weight + (0.3 * (key not in listed("common")) + 0.3 * (key in listed("names", "place", "proper")))
+
+
 def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
     """The text's own nouns, each with a weight."""
     code = language(words)
@@ -153,24 +165,14 @@ def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
     found: dict[str, float] = defaultdict(float)
     for at, word in enumerate(words):
         key = word.key
-        if key in small or key in _unwanted() or len(key) < 3 or key[0].isdigit() or has_cjk(key):
+        if key in small or key in surnames or not _could_be_tag(key):
             continue
-        slip = (
-            code == "en"
-            and counts[key] == 1
-            and (word.opens or not word.capital)
-            and _singular(key) not in _signs()
-            and slips.is_misspelt(key)
-        )
-        if slip or key in surnames:
+        if code == "en" and counts[key] == 1 and _is_a_slip(word):
             continue
         if noun := _nouniness(words, at, code):
             head = at + 1 == len(words) or words[at + 1].gap != " " or words[at + 1].key in small
-            weight = 1 + 0.6 * (_singular(key) in _signs()) + 0.2 * head + min(len(key), 9) / 30
-            weight += 0.3 * (key not in listed("common")) + 0.3 * (key in listed("names", "place", "proper"))
-            found[spelling.setdefault(_singular(key), word.text.lower())] += (
-                noun * weight * (1.5 if at < 12 else 1)
-            )
+            spelt = spelling.setdefault(_singular(key), word.text.lower())
+            found[spelt] += noun * _weight(key, head) * (1.5 if at < 12 else 1)
     if has_cjk(text):
         for noun_phrase in (*cjk.nouns(text), *(sign for sign in _signs() if has_cjk(sign) and sign in text)):
             found[noun_phrase] += 1 + len(noun_phrase) / 10
@@ -205,6 +207,12 @@ def tags(text: str, known_like: Callable[[list[str]], list[str]] = lambda _: [])
             chosen.append(tag)
             covered.update(parts)
     return chosen[:3]
+
+
+def tidied(given: Iterable[str]) -> tuple[str, ...]:
+    """Up to three of a model's tags. Obsidian takes none that is only digits."""
+    slugs = (slug(tag) for tag in given if len(tag) <= 30 and any(map(str.isalpha, URL.sub("", tag))))
+    return tuple(dict.fromkeys(slugs))[:3]
 
 
 def category(text: str, extra: Sequence[str] = ()) -> str:
