@@ -1,6 +1,7 @@
 # make run         start the daemon; EXTRAS=all adds the optional readers, ARGS=--once passes flags
 # make install     only build .venv; PYTHON=... chooses its Python
 # make test        install everything and run the tests; ARGS goes to pytest
+# make quick       the tests that are not marked slow, for daily work
 # make lint        check style, types and layers
 # make lock        bring the lock in line with pyproject.toml; ARGS=--upgrade also moves the pins
 # make check-lock  prove that the lock has wheels for every supported machine
@@ -14,6 +15,7 @@ CACHE := XDG_CACHE_HOME="$(CURDIR)/.venv/cache"
 PYTHON ?=
 EXTRAS ?=
 ARGS :=
+CHOSEN :=
 
 # 3.14 comes last because it has no onnxruntime wheel on older Macs.
 PYTHONS := python3.13 python3.12 python3.11 python3 python3.14
@@ -39,7 +41,7 @@ STAMP := .venv/installed/$(firstword $(shell cat $(LOCK) pyproject.toml | cksum)
 # Also when an upgrade has taken away the Python that .venv was made with.
 VENV := $(shell test -x $(BIN)/python || echo venv)
 
-.PHONY: run install test lint lock check-lock venv
+.PHONY: run install test quick lint lock check-lock venv
 .NOTPARALLEL:
 
 run: install
@@ -47,9 +49,10 @@ run: install
 
 install: $(STAMP).$(or $(EXTRAS),core)
 
-test: $(STAMP).dev
+quick: CHOSEN := -m "not slow"
+test quick: $(STAMP).dev
 	$(CACHE) $(BIN)/python -m brain2d.models.embedder || test -z "$$CI"
-	$(CACHE) $(BIN)/pytest -n 2 $(ARGS)
+	$(CACHE) $(BIN)/pytest -n 2 --dist worksteal $(CHOSEN) $(ARGS)
 
 lint: $(STAMP).dev
 	$(BIN)/ruff check .

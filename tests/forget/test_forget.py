@@ -1,6 +1,5 @@
 """After `forget`, an entry's words are in no file and no name, or the owner is told where they are."""
 
-import functools
 import itertools
 import json
 import os
@@ -11,7 +10,6 @@ from datetime import datetime, timedelta
 
 import fake_bd
 import pytest
-import typer
 from faults import before_each_step
 from owner import until
 
@@ -29,7 +27,6 @@ WORD = "Zebrafish"
 @pytest.fixture(autouse=True)
 def quickly(monkeypatch):
     monkeypatch.setattr(timing, "SETTLE", 0.0)
-    monkeypatch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
     with before_each_step(lambda *_: None):  # which skips the syncs
         yield
 

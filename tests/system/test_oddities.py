@@ -1,13 +1,11 @@
 """One drop or page, however odd, never holds up the rest."""
 
-import functools
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
-import typer
 from faults import before_each_step
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
@@ -142,7 +140,6 @@ def new_owner(home, monkeypatch):
     monkeypatch.setenv("BRAIN2D_EMBEDDING__DOWNLOAD", "false")
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "no-models"))
     monkeypatch.setattr(timing, "SETTLE", 0.0)
-    monkeypatch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
 
     def make():
         monkeypatch.setenv("HOME", folder := tempfile.mkdtemp(dir=home))

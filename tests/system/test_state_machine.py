@@ -1,6 +1,5 @@
 """Any order of drops, edits, ticks, commands and kills keeps the promises. `benchmarks/soak.py` is longer."""
 
-import functools
 import gc
 import itertools
 import os
@@ -10,7 +9,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import typer
 from faults import before_each_step
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -114,7 +112,6 @@ def test_any_mix_of_work_and_kills_ends_with_everything_filed_once(home, monkeyp
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "no-models"))
     monkeypatch.setattr(timing, "SETTLE", 0.0)
     monkeypatch.setattr(links, "read_link", lambda url, *_: Reading("article", url[-6:], f"Pools at {url}."))
-    monkeypatch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
     quick = settings(
         max_examples=6,
         stateful_step_count=12,
