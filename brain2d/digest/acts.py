@@ -12,17 +12,18 @@ from pydantic import BaseModel
 from brain2d.entry import Page
 from brain2d.learn.questions import Question
 from brain2d.markdown import boxes
+from brain2d.markdown.blocks import ID, MARK_NAME
 from brain2d.vault import disk
 from brain2d.vault.disk import sign
 from brain2d.vault.plans import Order, PagePath
 
-_MARK = re.compile(r"\^?([a-z][a-z0-9-]{7,})")
+_MARK = re.compile(rf"\^?({MARK_NAME})")
 
 
 def line_signs(line: str) -> set[str]:
     """What a list item may be known by, ticked or not: its words, and its block id if it has one."""
     words = boxes.words(line)
-    return {sign(words), *(sign(mark) for mark in re.findall(r"[ \t]\^([A-Za-z0-9-]++)", words))}
+    return {sign(words), *(sign(mark) for mark in ID.findall(words))}
 
 
 class Target(BaseModel):

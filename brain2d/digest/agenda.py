@@ -10,7 +10,7 @@ from brain2d.digest.day import Day, Fact, dotted, link, naming, section, span, w
 from brain2d.entry import Page
 from brain2d.language.terms import terms
 from brain2d.markdown import boxes, frontmatter
-from brain2d.markdown.blocks import without_code
+from brain2d.markdown.blocks import ID, without_code
 from brain2d.vault import notes
 
 _WEEK = timedelta(days=7)
@@ -18,7 +18,6 @@ _OLD = 7  # days after which a task with no date is growing old
 _QUIET = 14  # days without a note after which a project has gone quiet
 _FOLLOW_UPS = re.compile(r"(?ims)^#{1,6}[ \t]+follow[- ]?ups?:?[ \t\r]*$(.*?)(?=^#{1,6}[ \t]|\Z)")
 _FINISH = re.compile(r"(?i)(?:finish|complete|wrap up)\b")
-_BLOCK_ID = re.compile(r"[ \t]\^([A-Za-z0-9-]++)")
 
 
 class Agenda:
@@ -168,7 +167,7 @@ def _ticking_on_pages(day: Day, title: str, fact: str, found: list[tuple[str, st
     lines = []
     for path, line in day.in_turn(found, most):
         if page := day.catalog.page(path):
-            mark, text = _BLOCK_ID.search(line), _BLOCK_ID.sub("", line)
+            mark, text = ID.search(line), ID.sub("", line)
             day.facts.append(Fact(f"{fact} {page.name}: {markdown.plain(text)}", path))
             act = acts.FollowUp(page, mark[1] if mark and len(mark[1]) >= 8 else f"- [ ] {line}")
             lines.append(day.sheet.box(naming(text, path, page.name), act))
@@ -180,7 +179,7 @@ def _ticking_on_pages(day: Day, title: str, fact: str, found: list[tuple[str, st
 def _boxed(day: Day, path: str) -> str:
     """The part of a page in which a box counts."""
     text = frontmatter.split(notes.read(day.vault, path) or "")[1].partition(f"\n## {markdown.ORIGINAL}")[0]
-    return without_code(text) if "```" in text or "~~~" in text else text
+    return without_code(text)
 
 
 def _open(text: str) -> list[str]:

@@ -5,15 +5,14 @@ import re
 from pathlib import Path
 
 from brain2d import markdown
+from brain2d.markdown.links import BRACKETED
 from brain2d.triage import finder
 from brain2d.vault.catalog import Catalog, embeds
 from brain2d.vault.catalog.store import Store
 from brain2d.vault.layout import Vault
 from brain2d.vault.records import Record
 
-_ALREADY_MARKUP = re.compile(
-    r"\[\[.{0,400}?\]\]|\[[^\]\n]{0,200}\]\([^)\n]*\)|`[^`\n]*`|(?<!\S)[^\s/@]*+[/@]\S*"
-)
+_ALREADY_MARKUP = re.compile(rf"{BRACKETED}|`[^`\n]*`|(?<!\S)[^\s/@]*+[/@]\S*")
 
 
 def with_mentions(text: str, catalog: Catalog, own_page: str) -> str:

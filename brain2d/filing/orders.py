@@ -1,6 +1,5 @@
 """Which page the owner means, by a name that they typed or a box that they ticked."""
 
-import re
 from contextlib import suppress
 
 from brain2d.brain import Brain
@@ -8,6 +7,7 @@ from brain2d.entry import Destination, Page
 from brain2d.errors import UsageError
 from brain2d.language.terms import fold
 from brain2d.markdown import frontmatter
+from brain2d.markdown.links import WIKILINK
 from brain2d.text import one_line
 from brain2d.vault import notes, slugs
 from brain2d.vault.layout import destination_of
@@ -19,7 +19,9 @@ def named(brain: Brain, destination: Destination, page: str | None, entry_id: st
 
     An alias that only the entry brought does not count, or a namesake could never be given a page.
     """
-    given = re.sub(r"^\[\[([^|]*).*\]\]$", r"\1", one_line(page or "")).removeprefix(f"{brain.vault.root}/")
+    typed = one_line(page or "")
+    link = WIKILINK.fullmatch(typed)
+    given = (link["target"] + (link["anchor"] or "") if link else typed).removeprefix(f"{brain.vault.root}/")
     if not given:
         return Order(destination=destination)
     if destination_of(given) not in (None, destination):
@@ -54,9 +56,9 @@ def _only_brought_by(brain: Brain, entry_id: str, page: Page, name: str) -> bool
 
 def chosen(brain: Brain, option: Option) -> Order | None:
     """None discards. A page that has been renamed since it was offered is found by its name."""
-    order, shown = option.order, re.match(r"\[\[[^|\]]*\|([^\]]+)", option.label)
+    order, shown = option.order, (link := WIKILINK.match(option.label)) and link["label"]
     if order and order.page and shown and not brain.catalog.page(order.page):
         with suppress(UsageError):
-            return named(brain, order.destination, shown[1])
+            return named(brain, order.destination, shown)
         return Order(destination=order.destination)  # several have that name now, so it is asked again
     return order

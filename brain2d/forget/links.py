@@ -11,16 +11,12 @@ from brain2d.forget import traces
 from brain2d.forget.traces import Trace
 from brain2d.language.lexicon import stems
 from brain2d.markdown import blocks
+from brain2d.markdown.blocks import RELATED_MARK
+from brain2d.markdown.links import WIKILINK
 from brain2d.text import decode
 from brain2d.vault import disk, notes
 from brain2d.vault.plans import Item, Option, Order, Placement
 from brain2d.vault.records import Record
-
-_LINK = re.compile(
-    r"!?\[\[(?P<target>[^\[\]|#\n]+)"
-    r"(?P<anchor>#[^\[\]|\n]*)?(?:\|(?P<shown>[^\]\n]*))?\]\]"
-)
-_RELATED = re.compile(r"\^[a-z0-9-]+-r\d+")
 
 
 class Links:
@@ -56,12 +52,12 @@ class Links:
         return its and trace.tells(stems(shown) - self.says(path))
 
     def any_stale(self, text: str) -> bool:
-        return any(self.is_stale(*self._read(link)) for link in _LINK.finditer(text))
+        return any(self.is_stale(*self._read(link)) for link in WIKILINK.finditer(text))
 
     def _read(self, link: re.Match[str]) -> tuple[str, str]:
         target = link["target"].strip(" \\")
         is_asset = target.lower().startswith("assets/")
-        return target if is_asset else f"{target.removesuffix('.md')}.md", link["shown"] or ""
+        return target if is_asset else f"{target.removesuffix('.md')}.md", link["label"] or ""
 
     def followed(self, text: str) -> str:
         """Links to a renamed page lead to it, and bear its new name."""
@@ -74,7 +70,7 @@ class Links:
             target = page.path.removesuffix(".md") + (link["anchor"] or "")
             return f"{'!' * link[0].startswith('!')}[[{target}{'|' * bool(shown)}{shown}]]"
 
-        return _LINK.sub(follow, text)
+        return WIKILINK.sub(follow, text)
 
     def mended(self, text: str) -> str:
         """The same, and in our own blocks a link to a page that has gone is the words that it showed."""
@@ -87,7 +83,11 @@ class Links:
         def block(item: str) -> str:
             if not blocks.MARK.search(item) or not self.any_stale(item):
                 return item
-            return "" if _RELATED.search(item) or notes.WIKI_MARK.search(item) else _LINK.sub(unlink, item)
+            return (
+                ""
+                if RELATED_MARK.search(item) or notes.WIKI_MARK.search(item)
+                else WIKILINK.sub(unlink, item)
+            )
 
         return "".join(map(block, blocks.items(self.followed(text))))
 

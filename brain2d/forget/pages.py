@@ -11,12 +11,13 @@ from brain2d.forget import traces
 from brain2d.forget.traces import HEADINGS, WORDED_KEYS, Trace
 from brain2d.language.lexicon import stems
 from brain2d.markdown import frontmatter, links
+from brain2d.markdown.blocks import RELATED_MARK
 from brain2d.markdown.frontmatter import Value
 from brain2d.text import decode
 from brain2d.vault import disk, slugs, spelling
 from brain2d.vault.notes import marks_of
 
-_RELATED = re.compile(r"(?m)^.*\^[a-z0-9-]+-r\d+.*$")
+_RELATED = re.compile(rf"(?m)^.*{RELATED_MARK.pattern}.*$")
 _OUR_KEYS = {"id", "date", "type", "source", "author", "published", "category", "private", "safety_note"}
 
 

@@ -13,6 +13,7 @@ from brain2d.entry import State
 from brain2d.language.dates import find_due
 from brain2d.language.prefixes import PREFIXES
 from brain2d.markdown import boxes
+from brain2d.markdown.links import URL
 
 # Beyond these, a text is a document and not a list of thoughts.
 MOST_ITEMS = 2000
@@ -134,7 +135,7 @@ def _items(text: str) -> list[_Item]:
             continue
         indent = len(line[: len(line) - len(body)].expandtabs(4))
         margin = indent if margin is None else min(margin, indent)
-        if items and (indent > margin + 1 or re.fullmatch(r"https?://\S+\s*", body)):
+        if items and (indent > margin + 1 or URL.fullmatch(body.rstrip())):
             items[-1].lines += [""] * gap + [line]
         elif (marker := re.match(_MARKER, body)) and body[marker.end() :].strip():
             state = boxes.meaning(marker["mark"] or marker["sign"] or "")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from brain2d.language.lexicon import URL, has_cjk, listed, printable, section, split
+from brain2d.language.lexicon import has_cjk, listed, printable, section, split
 from brain2d.language.terms import fold
+from brain2d.markdown.links import ADDRESS, LINK, words_of
 
 LONGEST_TITLE = 80
 _READ = 1200
@@ -14,7 +15,6 @@ _EDGE = " \t\n,;:-–—、，：；。"
 _MARKUP = re.compile(
     r"(?m)^[ \t]*(?:(?:#{1,6}|[-*+•>]|\d{1,2}[.)]|\[[ xX]\])[ \t]+)+|^[-=*_`]{3,}\w*$|\*\*|`"
 )
-_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]|!?\[([^\[\]\n]*)\]\([^()\n]*\)")
 _WRAPPED = re.compile(r"(?m)(?<=^.{55})(.*[\w,])\n(?=[a-z])")
 _CLAUSE_END = re.compile(r"[,;:](?:\s+|$)|\s+[-–—]+\s+|\s*[—，、；：(（]\s*|\.\.\.\s+")
 _AFTER_DATE = re.compile("(?:までに|まで|中に|から|[にはの]|之前|以前|前|的)?")
@@ -38,8 +38,8 @@ def prose(text: str, date_spans: Sequence[tuple[int, int]] = (), mark: str = " "
             after = _AFTER_DATE.sub("", after, count=1)
             glue = "" if has_cjk(before[-1:]) or has_cjk(after[:1]) else mark
             text, reached = text[:skipped] + before + glue + after, skipped + len(before)
-    text = _LINK.sub(lambda match: match[1] or match[2] or "", printable(text[skipped:]))
-    text = re.sub(r"[^\S\n]+", " ", _MARKUP.sub("", URL.sub("", text))).replace(" \n", "\n")
+    text = LINK.sub(words_of, printable(text[skipped:]))
+    text = re.sub(r"[^\S\n]+", " ", _MARKUP.sub("", ADDRESS.sub("", text))).replace(" \n", "\n")
     return re.sub(r" (?=[,;.](?:\s|$))|,(?= ?[,.])|\( ?\)", "", _WRAPPED.sub(r"\1 ", text)).strip(_EDGE)
 
 

@@ -11,6 +11,7 @@ MARK_NAME = r"[a-z][a-z0-9-]{7,}"
 # Anyone's block id, and one of ours. Not only at the end of a line: that is where the owner goes on typing.
 ID = re.compile(rf"[ \t\xa0]\^({ID_NAME})")
 MARK = re.compile(rf"[ \t]\^({MARK_NAME})")
+RELATED_MARK = re.compile(rf"[ \t]\^{MARK_NAME}-r\d+\b")  # on our link to a related page
 
 BULLET = r"(?:[-*+]|\d{1,9}[.)])"
 LIST_ITEM = re.compile(rf"[ \t]*+{BULLET}[ \t]")

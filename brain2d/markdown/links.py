@@ -21,7 +21,8 @@ _INLINE = (
 WIKILINK = re.compile(rf"(?P<embed>!)?{_WIKI}")
 LINK = re.compile(rf"(?P<embed>!)?(?:{_WIKI}|{_INLINE})")
 _LINK_OR_ESCAPE = re.compile(rf"\\.|{LINK.pattern}")
-# These two also take a path with a bare space in it. Strictly that is no link, but people type it.
+# These three also take a path with a bare space in it. Strictly that is no link, but people type it.
+BRACKETED = r"\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^)\n]{0,2000}+\)"  # without groups, for a larger pattern
 EMBED = re.compile(
     r"!\[\[(?P<wiki>[^\]|#\n]{1,300}+)[^\]\n]{0,100}+\]\]|!\[[^\]\n]{0,200}+\]\(<?(?P<path>[^)>\n]{1,300})>?\)"
 )

@@ -15,6 +15,7 @@ from brain2d.language import likeness, names, namesakes
 from brain2d.language.lexicon import Word, has_cjk, opening, split
 from brain2d.language.namesakes import Fit, forms
 from brain2d.language.phrases import prose
+from brain2d.markdown.links import BRACKETED
 from brain2d.triage import people, prefixes, project_news
 
 _MOST_RIVALS = 5
@@ -22,7 +23,7 @@ _MOST_RELATED = 3
 _MOST_NOTES = 30
 _LINKED_LENGTH = 10_000
 _NOT_PROSE = re.compile(
-    r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\([^()\n]*\)|```(?s:.*?)(?:```|\Z)|`[^`\n]*`"
+    rf"{BRACKETED}|```(?s:.*?)(?:```|\Z)|`[^`\n]*`"
     r"|(?<!\S)(?:#\w\S*|[^\s@/\\]*+[@/\\]\S+)|\b\w++\.[a-z]{2,4}\b"
 )
 

@@ -12,6 +12,7 @@ from brain2d import markdown
 from brain2d.language import cjk, extracts, lexicon, passages
 from brain2d.language.lexicon import Word, key_after, key_before, listed
 from brain2d.language.terms import terms
+from brain2d.markdown.links import ADDRESS
 from brain2d.text import one_line
 from brain2d.wiki import names
 
@@ -170,7 +171,7 @@ def _of_brief(text: str) -> dict[str, Mention]:
     """Each paragraph is quoted whole."""
     text = re.sub(r"(?ms)^```.*?^```|^#+ [^\n]*", "", markdown.plain(markdown.without_embeds(text)))
     joined = (" ".join(row.lstrip(">-*+ \t") for row in part.split("\n")) for part in text.split("\n\n"))
-    cleaned = (one_line(lexicon.URL.sub("", passages.plain(part)), 500) for part in joined)
+    cleaned = (one_line(ADDRESS.sub("", passages.plain(part)), 500) for part in joined)
     parts = [part for part in cleaned if passages.size(part) >= 3 and part[-1] != ":"]
     found = {}
     for key, tally in _tally(parts, lexicon.language(lexicon.split(" ".join(parts)))).items():
