@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import date, timedelta
+from datetime import date
 from typing import Annotated
 
 from mcp.server import MCPServer
@@ -11,15 +11,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from brain2d.ask import asking
-from brain2d.brain import Brain
+from brain2d.commands import entries, finding
+from brain2d.commands.caller import Caller
 from brain2d.config import Settings
 from brain2d.entry import Entry
-from brain2d.errors import Brain2dError, explain
-from brain2d.inbox import capture
-from brain2d.pipeline import receipts
-from brain2d.pipeline.stages import Pipeline
-from brain2d.text import printable
+from brain2d.errors import explain
 
 _WHEN = (
     " Use it for what the user has noted about their own people, projects, ideas, tasks and reading."
@@ -69,15 +65,8 @@ class Note(Reply):
     next_offset: int | None
 
 
-class Task(BaseModel):
-    path: str
-    title: str
-    due_date: date | None
-    overdue: bool
-
-
 class Tasks(Reply):
-    tasks: list[Task]
+    tasks: list[finding.Task]
 
 
 class Tools:
@@ -86,12 +75,11 @@ class Tools:
         self._capturing = threading.Lock()
 
     @contextmanager
-    def _open(self) -> Iterator[Brain]:
+    def _call(self) -> Iterator[Caller]:
         """Afresh for each call: calls come on any thread, and the vault changes between them."""
         try:
-            brain = Brain.open(self._settings)
-            with closing(brain.cache):
-                yield brain
+            with closing(Caller(self._settings)) as caller:
+                yield caller
         except Exception as error:
             fault = explain(error)
             raise ToolError(f"{fault.for_log} {fault.remedy}".strip()) from None  # a path may be a title
@@ -103,66 +91,45 @@ class Tools:
         your work. Give words, or a web link to be fetched: a path is kept as words, and no file is read.
         `person:`, `project:`, `idea:`, `task:` or `note:` at the start says where it goes.
         """
-        with self._capturing, self._open() as brain:
-            drop = capture.from_assistant(text)
-            if not brain.files_here:
-                capture.leave(brain, drop)
-                return Captured(entries=[], remark="Saved, for the machine that files this vault.")
-            record, remark = capture.record(brain, drop), None
-            try:
-                brain.recover()
-                with closing(Pipeline(brain)) as pipeline:
-                    pipeline.finish(record.id)
-                receipts.write(brain)
-            except (Brain2dError, OSError):  # an error would have it captured a second time
-                remark = "Saved, but not filed yet. `brain2d status` tells the user why."
-            entries = [_receipt(brain, entry) for entry in brain.catalog.entries_of(record.id)]
-            return Captured(entries=entries, remark=remark)
+        with self._capturing, self._call() as caller:
+            captured = entries.capture(caller, text, shared=True)
+        remark = "Saved, for the machine that files this vault." if captured.left else None
+        if captured.fault:  # an error would have it captured a second time
+            remark = "Saved, but not filed yet. `brain2d status` tells the user why."
+        return Captured(entries=[_receipt(each.entry) for each in captured.receipts], remark=remark)
 
     def search(self, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> Found:
         """Search the user's notes by keywords and meaning, best first."""
-        with self._open() as brain, asking.searching(brain) as searcher:
-            hits = searcher.search(query, limit, shared=True)
+        with self._call() as caller:
+            (hits,) = finding.search(caller, [query], limit, shared=True)
             return Found(results=[Hit(path=hit.path, title=hit.title, snippet=hit.snippet) for hit in hits])
 
     def ask(self, question: str) -> Answered:
         """Answer a question from the user's wiki, notes and tasks, citing the pages."""
-        with self._open() as brain:
-            answer = asking.ask(brain, question, shared=True)
+        with self._call() as caller:
+            answer = finding.ask(caller, question, shared=True)
             return Answered(answer=answer.markdown, sources=answer.sources)
 
     def read(self, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> Note:
         """Read one of the user's notes by its path in the vault. A long one goes on at `next_offset`."""
-        with self._open() as brain:
-            path = path if path.lower().endswith(".md") else f"{path}.md"
-            if (source := asking.shareable(brain, path)) is None:
-                # The same words whatever the reason, which would tell that a private note exists.
-                raise Brain2dError("There is no such note to read.", "Give a path that `search` returned.")
-            text, end = printable(source.text), offset + _PAGE
+        with self._call() as caller:
+            path, text = finding.read(caller, path)
+            end = offset + _PAGE
             return Note(path=path, text=text[offset:end], next_offset=end if end < len(text) else None)
 
     def due_tasks(self, days: Annotated[int, Field(ge=0, le=3660)] = 7) -> Tasks:
         """List the user's open tasks and projects that are overdue or due within `days`, soonest first."""
-        with self._open() as brain:
-            today = brain.now().date()
-            return Tasks(
-                tasks=[
-                    Task(path=page.path, title=page.name, due_date=page.due_date, overdue=due < today)
-                    for page in asking.open_tasks(brain, shared=True)
-                    if (due := page.due_date) and due <= today + timedelta(days)
-                ]
-            )
+        with self._call() as caller:
+            return Tasks(tasks=finding.due_tasks(caller, days, shared=True))
 
 
-def _receipt(brain: Brain, entry: Entry) -> Receipt:
-    """The note may have gone onto a page that is private."""
-    shown = entry.page and asking.shareable(brain, entry.page)
+def _receipt(entry: Entry) -> Receipt:
     return Receipt(
         id=entry.id,
         status=entry.status,
         destination=entry.destination,
-        page=entry.page if shown else None,
-        due_date=entry.due_date if shown else None,
+        page=entry.page,
+        due_date=entry.due_date,
         flagged=bool(entry.safety_note),
     )
 

@@ -10,16 +10,14 @@ import typer
 
 from brain2d.cli import (
     assistants,
-    digest,
     entries,
     health,
     learn,
-    linting,
+    passes,
     running,
     searching,
     service,
     settling,
-    wiki,
 )
 from brain2d.cli.options import ConfigOption, VaultOption
 from brain2d.cli.output import say
@@ -38,9 +36,7 @@ for command in (
     *(settling.file, settling.undo, settling.review, settling.clear, settling.forget, settling.retry),
     *(assistants.ask, assistants.mcp),
     *(searching.search, searching.reindex),
-    wiki.ingest,
-    linting.lint,
-    digest.digest,
+    *(passes.ingest, passes.lint, passes.digest),
     learn.learn,
     *(health.status, health.doctor),
 ):

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from brain2d.cli.opening import open_brain
+from brain2d.cli.opening import terminal
 from brain2d.cli.options import ConfigOption, JsonOption, VaultOption
-from brain2d.cli.output import print_json, progress, say, warn
+from brain2d.cli.output import print_json, say, warn
+from brain2d.commands import finding
 from brain2d.config import load
 
 hooks_app = typer.Typer(help="Tell Claude Code about the vault.", no_args_is_help=True)
@@ -31,28 +32,21 @@ def ask(
     config: ConfigOption = None,
 ) -> None:
     """Answer from the vault, with sources. Try: brain2d ask "what is due this week?"."""
-    from brain2d import logs
-    from brain2d.ask import asking
-
-    logs.configure(quiet=True)
-    brain = open_brain(vault, config)
-    with progress("Looking through the vault"):
-        answer = asking.ask(brain, " ".join(question))
+    caller = terminal(vault, config)
+    answer = finding.ask(caller, " ".join(question))
     if answer.remark:
         warn(answer.remark)
     if as_json:
         print_json({"question": answer.question, "answer": answer.markdown, "sources": answer.sources})
     else:
-        say(answer.for_terminal(brain.vault.root))
+        say(answer.for_terminal(caller.settings.vault))
 
 
 def mcp(vault: VaultOption = None, config: ConfigOption = None) -> None:
     """Serve the vault to an AI assistant over stdio. Try: claude mcp add brain2d -- brain2d mcp."""
-    from brain2d import logs
     from brain2d.mcp import server
 
-    logs.configure(quiet=True)
-    server(load(config, vault)).run()
+    server(terminal(vault, config).settings).run()
 
 
 @hooks_app.command()

@@ -2,18 +2,17 @@
 
 import typer
 
-from brain2d.cli.opening import open_brain
+from brain2d.cli.opening import terminal
 from brain2d.cli.options import ConfigOption, JsonOption, VaultOption
 from brain2d.cli.output import print_json, progress, say
+from brain2d.commands import vaults
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
 def status(as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None) -> None:
     """Show the queue, and anything that has gone wrong."""
-    from brain2d.health import reports
-
-    report = reports.status(open_brain(vault, config))
+    report = vaults.status(terminal(vault, config, light=True))
     if as_json:
         print_json(report)
         return

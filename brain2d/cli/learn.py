@@ -1,7 +1,5 @@
 """`learn`."""
 
-import random
-import secrets
 import shutil
 import sys
 import textwrap
@@ -10,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from brain2d.cli.opening import open_brain
+from brain2d.cli.opening import terminal
 from brain2d.cli.options import ConfigOption, VaultOption
-from brain2d.cli.output import pressed_key, progress, say, warn
+from brain2d.cli.output import pressed_key, say, warn
+from brain2d.commands import learning, vaults
 
 if TYPE_CHECKING:
     from brain2d.learn.history import Session
@@ -35,22 +34,13 @@ def learn(
     config: ConfigOption = None,
 ) -> None:
     """A short lesson on what you saved, then a quiz."""
-    from brain2d import logs
-    from brain2d.learn import history, learning
-
-    logs.configure(quiet=True)
-    brain = open_brain(vault, config)
-    if not brain.files_here:
-        warn("This is a copy of a vault that is filed elsewhere, so your answers are not kept.")
-    elif aside := history.set_aside_if_damaged(brain.vault, brain.now()):
-        warn(f"The quiz history was damaged. It is set aside as {aside}, and a new one starts.")
-    with progress("Preparing a lesson"):
-        study = learning.prepare(brain, "today" if mode is Mode.today else "random", random.Random())
+    caller = terminal(vault, config)
+    study = learning.lesson(caller, mode.value)
     if study is None:
         if mode is Mode.today:
             say("Nothing saved today to learn from. Try `brain2d learn random`.")
         else:
-            say(f"Nothing to learn yet. Save an article or a few facts into {brain.vault.inbox}.")
+            say(f"Nothing to learn yet. Save an article or a few facts into {vaults.inbox(caller)}.")
         return
     _teach(study)
     questions = study.lesson.questions
@@ -62,14 +52,12 @@ def learn(
         if _key({"\r", "\n", " "}) is None:
             return
         print("\x1b[H\x1b[2J", end="")  # off the screen with the lesson, which holds the answers
-    session = history.Session(date=brain.now(), mode=mode.value, key=secrets.token_hex(6))
+    session = learning.begin_quiz(caller, mode.value)
     for number, question in enumerate(questions, 1):
         chosen = _ask(f"[{number}/{len(questions)}] ", question)
         if chosen is None:
             break
-        session.add(question.file, question.page_id, chosen == question.answer)
-        if brain.files_here:
-            learning.save(brain, session)
+        learning.answer(caller, session, question, chosen)
         _tell(question, chosen)
     _score(session, study)
 

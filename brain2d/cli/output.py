@@ -8,9 +8,9 @@ from typing import Any
 
 import typer
 
+from brain2d.commands.caller import Advance
 from brain2d.entry import as_json
 from brain2d.text import printable
-from brain2d.vault.catalog.indexer import Progress
 
 _UNNOTICED = 0.7  # seconds
 
@@ -29,12 +29,21 @@ def pressed_key() -> str:
     return given.rstrip("\r\n") or given
 
 
+def agrees(question: str, *, err: bool = False) -> bool:
+    """Input that has ended is a no."""
+    try:
+        return typer.confirm(question, err=err)
+    except typer.Abort:
+        print(file=sys.stderr)
+        return False
+
+
 def print_json(value: Any) -> None:
     print(as_json(value, indent=2))
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Progress]:
+def progress(what: str) -> Iterator[Advance]:
     """A bar on the terminal, if the work takes a while. It pulses until it is told how far the work is."""
     ended, so_far = threading.Event(), [(0, 0)]
 

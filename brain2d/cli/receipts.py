@@ -2,12 +2,11 @@
 
 import sys
 
-from brain2d.brain import Brain
-from brain2d.cli.output import say
+from brain2d.cli.output import print_json, say
+from brain2d.commands.entries import Receipt
 from brain2d.entry import Entry
 from brain2d.text import one_line
 
-_HEAD = 8000  # bytes of a page in which its remark is looked for
 _HEADLINES = {
     "needs_review": ("Needs your call", "yellow"),
     "unprocessed": ("Recorded, not filed yet", "yellow"),
@@ -16,30 +15,24 @@ _HEADLINES = {
 }
 
 
-def print_receipt(brain: Brain, entry: Entry, *, whole: bool = False) -> None:
+def print_receipts(receipts: list[Receipt], as_json: bool) -> None:
+    if as_json:
+        print_json([receipt.entry for receipt in receipts])
+        return
+    for receipt in receipts:
+        print_receipt(receipt)
+
+
+def print_receipt(receipt: Receipt, as_json: bool = False, *, whole: bool = False) -> None:
+    entry = receipt.entry
+    if as_json:
+        print_json(entry)
+        return
     headline, colour = _HEADLINES.get(entry.status, (f"Filed under {entry.destination}", "green"))
     if entry.type == "question" and entry.status == "filed":
         headline = "Answered"
     say(f"{headline}: {_title(entry)}", colour)
-    held = entry.status == "needs_review"
-    borderline = " (borderline)" * brain.catalog.is_borderline(entry.id)
-    rows = {
-        "file": entry.page,
-        "library": entry.library_page if entry.library_page != entry.page else None,
-        "guess": entry.destination if held else None,
-        "confidence": None if entry.confidence is None else f"{entry.confidence:.2f}{borderline}",
-        "due": entry.due_date and f"{entry.due_date:%a %Y-%m-%d} {entry.due_time or ''}",
-        "tags": ", ".join(entry.tags),
-        "source": entry.url,
-        "unread": _why_unread(brain, entry),
-        "task": entry.beads_id,
-        "problem": entry.error,
-        "id": entry.id,
-        "captured": whole and f"{entry.captured_at:%Y-%m-%d %H:%M}",
-        "record": (whole or held) and brain.store.path_of(entry.record),
-        "next": held and "tick a box in that file, or run `brain2d review`",
-    }
-    for name, value in rows.items():
+    for name, value in _rows(receipt, whole).items():
         if value:
             say(f"  {name:<11}{one_line(str(value))}")
     if entry.safety_note:
@@ -50,13 +43,25 @@ def print_receipt(brain: Brain, entry: Entry, *, whole: bool = False) -> None:
             say(f"\n{text}")
 
 
-def _why_unread(brain: Brain, entry: Entry) -> str | None:
-    if not entry.library_page or entry.summary or entry.type in ("note", "question"):
-        return None
-    from brain2d.filing import library
-    from brain2d.vault import notes
-
-    return library.remark(notes.read(brain.vault, entry.library_page, _HEAD) or "")
+def _rows(receipt: Receipt, whole: bool) -> dict[str, object]:
+    entry = receipt.entry
+    held, borderline = entry.status == "needs_review", " (borderline)" * receipt.borderline
+    return {
+        "file": entry.page,
+        "library": entry.library_page if entry.library_page != entry.page else None,
+        "guess": entry.destination if held else None,
+        "confidence": None if entry.confidence is None else f"{entry.confidence:.2f}{borderline}",
+        "due": entry.due_date and f"{entry.due_date:%a %Y-%m-%d} {entry.due_time or ''}",
+        "tags": ", ".join(entry.tags),
+        "source": entry.url,
+        "unread": receipt.unread,
+        "task": entry.beads_id,
+        "problem": entry.error,
+        "id": entry.id,
+        "captured": whole and f"{entry.captured_at:%Y-%m-%d %H:%M}",
+        "record": (whole or held) and receipt.record_path,
+        "next": held and "tick a box in that file, or run `brain2d review`",
+    }
 
 
 def print_table(entries: list[Entry]) -> None:

@@ -84,13 +84,7 @@ class Schedule:
     def _run(self, name: str) -> None:
         try:
             started = self._brain.now()
-            options = [
-                "--vault",
-                self._brain.vault.root,
-                *(["--config", self._config] if self._config else []),
-            ]
-            words = ["brain2d", name, *_FLAGS.get(name, ()), *map(str, options)]
-            failure = self._command(name, words) if self._has_work(name) else None
+            failure = self._command(name, [name, *_FLAGS.get(name, ())]) if self._has_work(name) else None
             if not self._stopped:  # one that was cut short is due again at the next start
                 self._timetable.ran(name, started, failure)
                 if failure:
@@ -103,8 +97,7 @@ class Schedule:
 
         def run() -> None:
             try:
-                paths = filter(None, (self._brain.vault.root, self._config))
-                failure = self._command("lint ticks", ["brain2d.daemon.mending", *map(str, paths)])
+                failure = self._command("lint ticks", ["lint", "--ticks"])
                 if failure and not self._stopped:
                     log.warning("a tick in lint.md has to wait", see="brain2d lint")
             finally:
@@ -123,7 +116,8 @@ class Schedule:
 
     def _command(self, name: str, words: list[str]) -> str | None:
         """Returns why it failed."""
-        command = [sys.executable, "-P", "-m", *words]
+        command = [sys.executable, "-P", "-m", "brain2d", *words, "--vault", str(self._brain.vault.root)]
+        command += ["--config", str(self._config)] if self._config else []
         quiet = subprocess.DEVNULL
         try:
             with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE) as child:
@@ -137,11 +131,9 @@ class Schedule:
         except OSError as error:
             return f"It could not be started: {error.strerror}."
         log.info("pass ended", name=name, code=child.returncode)
-        return (
-            one_line(" ".join(said[-2:]), 400) or f"Exit code {child.returncode}."
-            if child.returncode
-            else None
-        )
+        if child.returncode == 0:
+            return None
+        return one_line(" ".join(said[-2:]), 400) or f"Exit code {child.returncode}."
 
     def stop(self) -> None:
         self._stopped = True

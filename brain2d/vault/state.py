@@ -2,7 +2,8 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -10,7 +11,7 @@ from brain2d.vault import disk
 
 T = TypeVar("T")
 
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def load(file: Path, shape: type[T]) -> T:

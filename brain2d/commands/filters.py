@@ -2,21 +2,10 @@
 
 import re
 from datetime import date, datetime, time, timedelta
-from typing import Annotated
-
-import typer
 
 from brain2d.entry import Destination, Status
 from brain2d.errors import UsageError
 from brain2d.vault.catalog import Filter
-
-Limit = Annotated[int, typer.Option(min=0, help="How many; 0 is all.")]
-StatusOption = Annotated[Status | None, typer.Option(case_sensitive=False)]
-DestinationOption = Annotated[Destination | None, typer.Option(case_sensitive=False)]
-Since = Annotated[str | None, typer.Option(help="2027-01-31, today, yesterday, 12h, 7d or 2w.")]
-Until = Annotated[str | None, typer.Option(help="The same; a day counts whole.")]
-DueBy = Annotated[str | None, typer.Option(help="2027-01-31, today, Friday, 15 March, 7d or 2w.")]
-Flagged = Annotated[bool, typer.Option("--flagged", help="Only those with a safety note.")]
 
 _UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 

@@ -1,14 +1,14 @@
-"""`ingest`."""
+"""`ingest`, `lint` and `digest`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from brain2d.cli.opening import open_brain
+from brain2d.cli.opening import terminal
 from brain2d.cli.options import ConfigOption, JsonOption, VaultOption
-from brain2d.cli.output import print_json, progress, say, warn
+from brain2d.cli.output import agrees, print_json, say, warn
+from brain2d.commands import passes
 from brain2d.errors import Brain2dError
 from brain2d.text import plural, printable
 
@@ -24,22 +24,61 @@ def ingest(
     config: ConfigOption = None,
 ) -> None:
     """Add what is newly filed, or the notes at PATH, to the wiki."""
-    from brain2d import logs
-    from brain2d.wiki import ingesting
 
-    logs.configure(quiet=True)
-    brain = open_brain(vault, config)
-    if path:
-        estimate = ingesting.estimate(brain, path)
+    def approve(estimate: "Estimate") -> None:
         typer.echo(printable(_foretold(estimate)), err=as_json)
-        if estimate.remote and estimate.calls and not yes:
-            _confirm()
-    with progress("Ingesting") as advance:
-        report = ingesting.ingest(brain, path, advance)
+        if (
+            estimate.remote
+            and estimate.calls
+            and not (yes or agrees("Send these notes to the LLM?", err=True))
+        ):
+            raise Brain2dError("Nothing was sent.", "Add `--yes` to go ahead without being asked.")
+
+    report = passes.ingest(terminal(vault, config), path, approve)
     if as_json:
         print_json(report)
     else:
         _tell(report)
+
+
+def lint(
+    if_changed: Annotated[
+        bool, typer.Option("--if-changed", help="Write nothing if nothing is new.")
+    ] = False,
+    ticks: Annotated[bool, typer.Option("--ticks", help="Only apply the ticks in lint.md.")] = False,
+    as_json: JsonOption = False,
+    vault: VaultOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Check the vault, and list what wants a look in lint.md. Only a tick there changes a page."""
+    if ticks:
+        passes.answer_lint_ticks(terminal(vault, config))
+        print_json([]) if as_json else say("No tick in lint.md is waiting.")
+        return
+    findings, report = passes.lint(terminal(vault, config), if_changed=if_changed)
+    if as_json:
+        print_json([finding.as_json() for finding in findings])
+        return
+    for finding in findings:
+        say(f"{finding.kind:<17}{finding.path}: {finding.message}")
+    if not findings:
+        say("Nothing to report.")
+    elif report:
+        say(f"\nTick a fix, or dismiss a finding, in {report}.")
+
+
+def digest(
+    if_missing: Annotated[
+        bool, typer.Option("--if-missing", help="Leave today's alone if it exists.")
+    ] = False,
+    as_json: JsonOption = False,
+    vault: VaultOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Write today's digest afresh, keeping your ticks and notes."""
+    caller = terminal(vault, config)
+    path = passes.digest(caller, if_missing=if_missing)
+    print_json({"path": path}) if as_json else say(str(caller.settings.vault / path))
 
 
 def _foretold(estimate: "Estimate") -> str:
@@ -51,16 +90,6 @@ def _foretold(estimate: "Estimate") -> str:
     return (
         f"{notes} Estimated cost: {plural(estimate.calls, 'LLM call')}, {estimate.tokens:,} tokens, {cost}."
     )
-
-
-def _confirm() -> None:
-    try:
-        agreed = typer.confirm("Send these notes to the LLM?", err=True)
-    except typer.Abort:
-        agreed = False
-        print(file=sys.stderr)
-    if not agreed:
-        raise Brain2dError("Nothing was sent.", "Add `--yes` to go ahead without being asked.")
 
 
 def _tell(report: "Report") -> None:

@@ -1,0 +1,53 @@
+"""What a door hands to every command: its settings, and its way of showing progress and warnings."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from brain2d.brain import Brain
+from brain2d.config import Settings
+
+if TYPE_CHECKING:
+    from brain2d.pipeline.stages import Pipeline
+
+Advance = Callable[[int, int], None]  # told how much is done, and of how much
+
+
+@dataclass
+class Caller:
+    """For one command, on one thread."""
+
+    settings: Settings
+    progress: Callable[[str], AbstractContextManager[Advance]] = lambda _: nullcontext(lambda *_: None)
+    warn: Callable[[str], None] = lambda _: None
+    _brain: Brain | None = None
+
+    def open(self, *, create: bool = False) -> Brain:
+        if self._brain is None:
+            with self.progress("Reading the vault") as advance:
+                self._brain = Brain.open(self.settings, create=create, progress=advance)
+        return self._brain
+
+    def close(self) -> None:
+        if self._brain:
+            self._brain.cache.close()
+
+    @contextmanager
+    def filing(self) -> Iterator["Pipeline"]:
+        """For a command that changes what is filed."""
+        from brain2d.pipeline import receipts
+        from brain2d.pipeline.stages import Pipeline
+
+        brain = self.open()
+        brain.check_files_here()
+        brain.recover()
+        with closing(Pipeline(brain)) as pipeline:
+            yield pipeline
+        receipts.write(brain)
+
+    def fetch_model(self) -> None:
+        from brain2d.pipeline import judge
+
+        if not self.open().daemon_is_running and (fault := judge.fetch_model(self.settings)):
+            self.warn(str(fault))

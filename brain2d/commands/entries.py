@@ -1,0 +1,103 @@
+"""`capture`, `list` and `show`, and the receipt that says where an entry is."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from brain2d.brain import Brain, NoVault
+from brain2d.commands.caller import Caller
+from brain2d.entry import Entry
+from brain2d.vault.catalog import Filter
+
+_HEAD = 8000  # bytes of a page in which its remark is looked for
+
+
+@dataclass(frozen=True)
+class Receipt:
+    entry: Entry
+    borderline: bool = False
+    record_path: str | None = None
+    unread: str | None = None  # why a saved thing has no summary
+
+
+@dataclass
+class Captured:
+    receipts: list[Receipt] = field(default_factory=list)
+    left: Path | None = None  # on a synced copy: the drop, for the machine that files
+    fault: BaseException | None = None  # what stopped the filing; it is recorded all the same
+
+
+@dataclass(frozen=True)
+class Welcome:
+    entries: list[Entry]
+    inbox: Path | None
+    no_vault: str | None = None
+
+
+def capture(caller: Caller, what: str | bytes, *, shared: bool = False) -> Captured:
+    """Words, a link or a path. Bytes are never a path.
+
+    `shared`: from an assistant, which cannot have a file read, a vault made or a model downloaded.
+    """
+    from brain2d.inbox import capture as capturing
+
+    given: Path | bytes
+    if isinstance(what, bytes):
+        given = what
+    else:
+        given = capturing.from_assistant(what) if shared else capturing.as_path(what) or os.fsencode(what)
+    brain, captured = caller.open(create=not shared), Captured()
+    if not brain.files_here:
+        return Captured(left=capturing.leave(brain, given))
+    with caller.progress("Recording"):
+        record = capturing.record(brain, given)
+    try:
+        if not shared:
+            caller.fetch_model()
+        with caller.filing() as pipeline, caller.progress("Filing"):
+            pipeline.finish(record.id)
+    except (Exception, KeyboardInterrupt) as fault:
+        captured.fault = fault
+    for entry in brain.catalog.entries_of(record.id):
+        captured.receipts.append(_shared_receipt(brain, entry) if shared else receipt(brain, entry))
+    return captured
+
+
+def newest(caller: Caller, wanted: Filter, limit: int) -> list[Entry]:
+    catalog = caller.open().catalog
+    with caller.progress("Listing"):
+        return catalog.entries(wanted, limit)
+
+
+def show(caller: Caller, entry_id: str) -> Receipt:
+    brain = caller.open()
+    entry = brain.catalog.entry(entry_id)
+    entry.raw_note = brain.store.words_of(entry)
+    return receipt(brain, entry)
+
+
+def welcome(caller: Caller) -> Welcome:
+    try:
+        brain = caller.open()
+    except NoVault as absent:
+        return Welcome([], None, str(absent))
+    return Welcome(brain.catalog.entries(limit=10), brain.vault.inbox)
+
+
+def receipt(brain: Brain, entry: Entry) -> Receipt:
+    made = Receipt(entry, brain.catalog.is_borderline(entry.id), brain.store.path_of(entry.record))
+    if not entry.library_page or entry.summary or entry.type in ("note", "question"):
+        return made
+    from brain2d.filing import library
+    from brain2d.vault import notes
+
+    return replace(made, unread=library.remark(notes.read(brain.vault, entry.library_page, _HEAD) or ""))
+
+
+def _shared_receipt(brain: Brain, entry: Entry) -> Receipt:
+    """The note may have gone onto a page that is private."""
+    from brain2d.ask import asking
+
+    if entry.page and asking.shareable(brain, entry.page):
+        return Receipt(entry)
+    return Receipt(entry.model_copy(update={"page": None, "title": None, "due_date": None, "due_time": None}))
