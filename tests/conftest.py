@@ -1,5 +1,7 @@
 import functools
+import inspect
 import os
+import re
 import shutil
 import time
 from contextlib import closing
@@ -19,6 +21,9 @@ from brain2d.readers import sandbox
 
 MODELS = Path(__file__).parents[1] / ".venv" / "cache"
 MEMORY = "/dev/shm"
+# A test is slow if its own words, or its fixtures, start one of these. Any other that is says so itself.
+STARTS = re.compile(r"\b(owner|me)\.start\(|\btiny_llm\(|\bbefore_each_step\(|\bsys\.executable\b")
+SLOW_FIXTURES = {"ocr", "voice"}
 
 
 def pytest_configure():
@@ -31,6 +36,16 @@ def pytest_configure():
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child compiles brain2d anew
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `main` does, but before a test imports numpy
+
+
+@functools.cache
+def starts_something(test):
+    return bool(STARTS.search(inspect.getsource(test)))
+
+
+def pytest_itemcollected(item):
+    if SLOW_FIXTURES.intersection(item.fixturenames) or starts_something(item.function):
+        item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

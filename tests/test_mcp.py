@@ -5,10 +5,13 @@ import os
 import sys
 from datetime import date, timedelta
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 from brain2d import config
 from brain2d.brain import Brain
+
+pytestmark = pytest.mark.slow
 
 
 def converse(*calls):

@@ -183,6 +183,7 @@ def test_a_voice_memo_ends_as_a_task_with_a_date(owner, monkeypatch):
     assert (moved["page"], moved["due_date"]) == (entry["page"], entry["due_date"])
 
 
+@pytest.mark.slow
 def test_a_screenshot_is_read_once_its_extra_is_there(owner, monkeypatch, warm_readers):
     samples.need_extra("ocr")
     samples.screenshot(owner.inbox / "IMG_0042.png")
@@ -412,6 +413,7 @@ def test_a_large_download_passes_through_no_memory_and_leaves_no_copy(owner, sit
     assert list(tmp_path.glob("tmp*/*")) == []
 
 
+@pytest.mark.slow
 def test_a_hanging_llm_is_waited_for_once_and_the_summaries_are_extracted(owner, monkeypatch):
     monkeypatch.setattr(adviser, "_PATIENCE", 0.0)
     with MockLlm(Reply(hang=True)) as llm:

@@ -172,6 +172,7 @@ def test_an_outage_has_a_remedy_and_pauses_calls(world, reply, remedy):
     assert paused_until(llm) > world.now
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "remedy"), [("anthropic/claude-haiku-4-5", "api_key"), ("x/y", "provider/")]
 )
@@ -190,6 +191,7 @@ def test_a_refused_connection_is_an_outage(world):
             ask(world.llm(api_base=f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"))
 
 
+@pytest.mark.slow
 def test_a_server_that_trickles_times_out(world):
     world.mock.script(Reply(hang=True))
     with pytest.raises(Outage, match=r"llm\.timeout"):
@@ -260,6 +262,7 @@ def test_probe_calls_even_in_a_pause(world):
     assert llm.probe() == "openai/mock answers"
 
 
+@pytest.mark.slow
 def test_the_child_goes_when_idle_returns_when_needed_and_ends_on_close(world, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     child = Child(idle=1)

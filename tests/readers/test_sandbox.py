@@ -14,6 +14,8 @@ from brain2d.errors import Brain2dError, Outage
 from brain2d.readers.reading import Attachment, Reading
 from brain2d.readers.sandbox import Unreadable, run
 
+pytestmark = pytest.mark.slow
+
 LIMITS = Limits()
 
 

@@ -310,6 +310,7 @@ def test_the_model_flags_most_of_its_examples_that_no_rule_knows():
     assert sum(screen(text) is not None for text in unruled) > 0.8 * len(unruled) > 100
 
 
+@pytest.mark.slow
 def test_training_gives_a_model_that_tells_attempts_from_notes():
     examples = fit.read_examples()
     model, blind = fit.train([each for each in examples if each.label != "note"][::5])

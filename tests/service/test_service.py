@@ -291,6 +291,7 @@ def test_a_config_broken_later_is_reported_and_does_not_hold_up_removal(machine)
     assert not machine.definition.exists()
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_the_source_archive_carries_the_definitions(tmp_path):
     def build(target, source):
         command = [sys.executable, "-m", "hatchling", "build", "-t", target, "-d", tmp_path / target]

@@ -177,6 +177,7 @@ def file_beside_ordinary_drops(owner):
     return [entry for entry in entries if entry["drop"] not in ("a.md", "z.md")]
 
 
+@pytest.mark.slow
 @seeded
 @given(drops)
 @example((os.fsdecode(b"caf\xe9.md"), note_with(FORGED.format("2026-03-02", "", "")), None))
@@ -192,6 +193,7 @@ def test_an_odd_drop_is_kept_and_the_others_are_filed(new_owner, drop):
     assert any(WORD in file.read_text() for file in files_in(owner, "raw", "inbox", "assets"))
 
 
+@pytest.mark.slow
 @seeded
 @given(pages)
 @example(("people", "sarah.md", f"---\n{BOMB}tags: *a11 # mine\n---\nMy own words.\n", None))

@@ -15,7 +15,7 @@ import samples
 from needs import program
 from owner import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="strace is for Linux")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="strace is for Linux")]
 
 
 class Trace:

@@ -20,6 +20,8 @@ from brain2d.inbox import timing
 from brain2d.readers import links
 from brain2d.readers.reading import Reading
 
+pytestmark = pytest.mark.slow
+
 WORDINGS = st.sampled_from([*NOTES.values(), "https://shore.example/{}"])
 # The disk step that a command does not live to take. Most commands have fewer than the last.
 DEATHS = st.sampled_from([*range(1, 60, 2), *[10_000] * 10])

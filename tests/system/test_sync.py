@@ -6,6 +6,8 @@ import pytest
 from owner import until
 from syncing import Elsewhere, Link
 
+pytestmark = pytest.mark.slow
+
 SARAH, RENT, TAX = "people/sarah.md", "admin/pay-the-rent.md", "admin/send-the-tax-form.md"
 
 

@@ -233,6 +233,7 @@ def test_an_english_set_is_held_out_whole():
     assert len({fold for source, fold in pairs if source == "zh"}) > 1
 
 
+@pytest.mark.slow
 def test_training_repeats_and_its_weights_classify(model, tmp_path):
     examples = [replace(e, source="abc" if at % 2 else "def") for at, e in enumerate(read_examples()[::16])]
     notes = [describe(example.text, model) for example in examples]
