@@ -1,31 +1,22 @@
 """The daemon: wait for something to happen, go round, and stop cleanly when asked."""
 
-import ctypes
-import functools
-import gc
 import os
 import signal
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import structlog
 
 from brain2d.brain import Brain, Vanished, find_vault
 from brain2d.config import Settings
-from brain2d.daemon.indexing import Indexing
 from brain2d.daemon.notify import Notifier
-from brain2d.daemon.rounds import Rounds
-from brain2d.daemon.schedule import Schedule
-from brain2d.daemon.watching import Watcher
-from brain2d.entry import DESTINATIONS
+from brain2d.daemon.shift import Shift
 from brain2d.errors import Brain2dError, Outage, explain
-from brain2d.pipeline import corrections, judge
+from brain2d.pipeline import judge
 from brain2d.vault import identity, journal, locks, setup
-from brain2d.vault.catalog import cache
 
 log = structlog.get_logger()
 
@@ -105,90 +96,31 @@ class Daemon:
 
     def _serve(self, brain: Brain, stack: ExitStack) -> None:
         """File until asked to stop, or until the vault is no longer the one that we locked."""
-        vault, schedule = brain.vault, Schedule(brain, self._config, self._awake.set)
-        stack.callback(schedule.stop)
-        rounds = Rounds(brain, self._awake, mend=schedule.mend)
-        stack.callback(rounds.pipeline.close)
-        folders = dict.fromkeys(map(vault.folder, ("raw", "digests")), False)
-        folders |= dict.fromkeys(
-            (vault.inbox, *self._settings.inbox.also, *map(vault.folder, DESTINATIONS)), True
-        )
-        watcher = Watcher(folders, self._awake.set)
-        stack.callback(watcher.stop)
-        indexing = Indexing(self._settings, vault, lambda: rounds.pipeline.filer.judge.embedder)
-        stack.callback(indexing.stop)
+        shift = Shift(brain, self._config, self._awake, stack)
         threading.Thread(target=self._fetch_model, daemon=True).start()
-        lock = brain.daemon_lock.stat()
-        swept, ready, check_at, worked = False, False, 0.0, True
-
-        @functools.cache
-        def check_cache() -> None:
-            """Once, and not before we are ready or have failed to be: it would slow the start."""
-            threading.Thread(target=self._check_cache, args=[brain.cache.folder], daemon=True).start()
-
-        def take_in_events() -> None:
-            nonlocal worked
-            if touched := watcher.touched():
-                brain.indexer.look_at_all(touched)
-                rounds.notice(touched)
-                indexing.notice(touched)
-                worked = True
-
         while not self._stopping:
             self._awake.clear()
             self._notifier.alive()
-            if not _is_same_file(brain.daemon_lock, lock):
+            if not shift.look_around():
                 return
-            if time.monotonic() >= check_at or watcher.has_new_folder:
-                check_at = time.monotonic() + self._settings.inbox.rescan
-                if not brain.files_here:
-                    return
-                # In a flood the inbox is scanned anyway, and the events of our own writes only slow us down.
-                watcher.renew(without=(vault.inbox, vault.raw) if rounds.flooded else ())
-                schedule.notice_clock()
-                with suppress(OSError):
-                    vault.make(vault.inbox)
             try:
-                stale = brain.cache.reopen_if_replaced() | schedule.take_sweep() | watcher.take_missed()
-                if stale or not swept:
-                    brain.refresh(self._while_indexing, brisk=True)
-                    rounds.attempt("interrupted writes", brain.recover)
-                    rounds.notice(swept=True)
-                    indexing.notice()
-                    swept = worked = True
-                if not ready:
-                    rounds.pipeline.filer.judge.classifier()
-                    self._notifier.ready()
-                    log.info("ready", inbox=str(vault.inbox))
-                    ready = True
-                    check_cache()
-                    gc.freeze()  # or each collection would go through every module again
-                    stack.callback(gc.unfreeze)
-                if rounds.pipeline.filer.judge.model_has_arrived():
-                    rounds.attempt("held notes", functools.partial(corrections.reconsider_held, brain))
-                    worked = True
-                take_in_events()
-                flooded = rounds.flooded
-                next_due = rounds.step(lambda: self._stopping, take_in_events)
-                if rounds.flooded != flooded:
-                    check_at = 0.0
-                self._last_fault = ""
+                shift.sweep_if_due(self._while_indexing)
+                shift.get_ready(lambda: self._say_ready(brain))
+                wait = shift.go_round(lambda: self._stopping) - time.monotonic()
             except InterruptedError:
                 return
             except Exception as error:
-                if isinstance(error, sqlite3.DatabaseError) and cache.is_damage(error):
-                    brain.cache.discard()
-                check_cache()
+                shift.start_over(error)
                 self._complain(explain(error))
-                swept, check_at = False, 0.0
                 self._sleep(_PAUSE)
                 continue
-            wait = min(next_due, check_at) - time.monotonic()
-            if wait > 0 and not self._wait(wait) and worked:
-                indexing.poke()  # only in a lull: a search brings the keywords up to date by itself
-                brain.catalog.free_memory()
-                _return_memory()
-                worked = False
+            self._last_fault = ""
+            if wait > 0 and not self._wait(wait):
+                shift.use_lull()
+
+    def _say_ready(self, brain: Brain) -> None:
+        self._notifier.ready()
+        log.info("ready", inbox=str(brain.vault.inbox))
 
     def _wait(self, seconds: float) -> bool:
         """True if something happened before the time was up."""
@@ -218,27 +150,8 @@ class Daemon:
             time.sleep(_DOWNLOAD_RETRY)
         self._awake.set()
 
-    def _check_cache(self, folder: Path) -> None:
-        """This takes seconds in a large vault. A round that finds the file replaced reads the vault again."""
-        with suppress(OSError, sqlite3.Error), closing(cache.Cache(folder)) as own:
-            if own.rebuild_if_damaged():
-                self._awake.set()
-
     def _complain(self, fault: Brain2dError) -> None:
         if str(fault) != self._last_fault:
             self._last_fault = str(fault)
             log.error("waiting", reason=str(fault) if isinstance(fault, Vanished) else fault.for_log)
             self._notifier.status(fault.for_log)
-
-
-def _is_same_file(path: Path, status: os.stat_result) -> bool:
-    try:
-        return os.path.samestat(status, path.stat())
-    except OSError:
-        return False
-
-
-def _return_memory() -> None:
-    gc.collect()
-    with suppress(AttributeError):  # glibc keeps freed memory until asked
-        ctypes.CDLL(None).malloc_trim(0)

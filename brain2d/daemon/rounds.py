@@ -90,27 +90,39 @@ class Rounds:
         self.flooded = False
         self.attempt("forget", self._finish_forgetting)
         self.attempt("ticks", self._follow_ticks)
-        troubles = dict(self.intake.troubles)
-        next_due = self.intake.step(self._for_a_while(stopping), clear_away=not self._behind)
-        self.receipts_stale |= troubles != self.intake.troubles
+        next_due = self._take_in_drops(stopping)
         if (files_from := self.intake.files_from()) > time.monotonic():
             next_due = min(next_due, files_from)
         else:
-            self.attempt("moved pages", partial(corrections.follow_moves, self.brain, self.attempt))
-            self.attempt("cleared warnings", partial(clearing.follow_ticks, self.brain, self.attempt))
-            self.attempt("secrets", partial(concealing.refile_exposed, self.brain))
-            self.attempt("lint.md", self._lint_ticks.follow)
-            if not self._once:
-                self.attempt("second readings", partial(rereading.ask_for_due, self.brain, self.attempt))
+            self._follow_the_owner()
             next_due = min(next_due, self._file(self._for_a_while(stopping), between))
         self._has_news |= self.receipts_stale
         if next_due > time.monotonic():
             next_due = min(next_due, self._tell_others())
-        beside_a_list = not self._behind and any(map(self._is_paused, self._work))
-        if self.receipts_stale and (next_due > time.monotonic() or beside_a_list):
+        if self._time_for_receipts(next_due):
             with suppress(*() if self._once else (OSError,)):  # a full disk: the next round tries again
                 self.attempt("recent.md", self._write_receipts)
         return next_due
+
+    def _take_in_drops(self, stopping: Callable[[], bool]) -> float:
+        troubles = dict(self.intake.troubles)
+        next_due = self.intake.step(self._for_a_while(stopping), clear_away=not self._behind)
+        self.receipts_stale |= troubles != self.intake.troubles
+        return next_due
+
+    def _follow_the_owner(self) -> None:
+        """What they have moved, ticked or installed may call for filing something again."""
+        self.attempt("moved pages", partial(corrections.follow_moves, self.brain, self.attempt))
+        self.attempt("cleared warnings", partial(clearing.follow_ticks, self.brain, self.attempt))
+        self.attempt("secrets", partial(concealing.refile_exposed, self.brain))
+        self.attempt("lint.md", self._lint_ticks.follow)
+        if not self._once:
+            self.attempt("second readings", partial(rereading.ask_for_due, self.brain, self.attempt))
+
+    def _time_for_receipts(self, next_due: float) -> bool:
+        """When nothing is left to do, or nothing but a long list, which may take minutes."""
+        beside_a_list = not self._behind and any(map(self._is_paused, self._work))
+        return self.receipts_stale and (next_due > time.monotonic() or beside_a_list)
 
     def _finish_forgetting(self) -> None:
         if forgetting.catch_up(self.pipeline):
@@ -143,10 +155,9 @@ class Rounds:
         self._work = {record: work for record, work in self._work.items() if record in due}
         # A long list that is under way goes last, but `--once` keeps the order of capture.
         for record, retry_at in sorted(due.items(), key=lambda pair: self._is_paused(pair[0])):
-            # A wait that is longer than any we set means that the clock was put back.
-            too_long = retry_at + offset > time.monotonic() + 2 * back_off(9)
-            stored = 0.0 if self._once or too_long else retry_at + offset
-            at = max(stored, held_back.get(record, 0.0), self._not_before.get(record, 0.0))
+            at = max(
+                self._retry_time(retry_at + offset), held_back.get(record, 0), self._not_before.get(record, 0)
+            )
             if at > time.monotonic():
                 next_due = min(next_due, at)
             elif record not in self._work or not self._work[record].is_waiting:
@@ -154,14 +165,21 @@ class Rounds:
                     self._behind = True
                     return 0.0
                 between()
-                if self._folder_stamps() != self._folders:
-                    # Where no file event tells us, a page that the owner has just made still counts.
-                    self._note_folders()
-                    self.brain.indexer.refresh(_KNOWN)
+                self._notice_new_pages()
                 self._advance(record)
                 self._note_folders()
                 next_due = 0.0
         return next_due
+
+    def _retry_time(self, stored: float) -> float:
+        # A wait that is longer than any we set means that the clock was put back.
+        return 0.0 if self._once or stored > time.monotonic() + 2 * back_off(9) else stored
+
+    def _notice_new_pages(self) -> None:
+        """Where no file event tells us, a page that the owner has just made still counts."""
+        if self._folder_stamps() != self._folders:
+            self._note_folders()
+            self.brain.indexer.refresh(_KNOWN)
 
     def _is_paused(self, record: str) -> bool:
         return record in self._work and self._work[record].paused is not None

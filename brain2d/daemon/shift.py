@@ -1,0 +1,136 @@
+"""The daemon's time with one vault, from taking its lock until that is lost or the daemon stops."""
+
+import ctypes
+import gc
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from pathlib import Path
+
+from brain2d.brain import Brain
+from brain2d.daemon.indexing import Indexing
+from brain2d.daemon.rounds import Rounds
+from brain2d.daemon.schedule import Schedule
+from brain2d.daemon.watching import Watcher
+from brain2d.entry import DESTINATIONS
+from brain2d.pipeline import corrections
+from brain2d.vault.catalog import cache
+from brain2d.vault.catalog.indexer import Progress
+
+
+class Shift:
+    def __init__(self, brain: Brain, config: Path | None, awake: threading.Event, stack: ExitStack) -> None:
+        """What is started here stops when `stack` closes."""
+        vault = brain.vault
+        self._brain, self._awake, self._stack = brain, awake, stack
+        self._schedule = Schedule(brain, config, awake.set)
+        stack.callback(self._schedule.stop)
+        self._rounds = Rounds(brain, awake, mend=self._schedule.mend)
+        stack.callback(self._rounds.pipeline.close)
+        self._judge = self._rounds.pipeline.filer.judge
+        flat = map(vault.folder, ("raw", "digests"))
+        deep = (vault.inbox, *brain.settings.inbox.also, *map(vault.folder, DESTINATIONS))
+        self._watcher = Watcher(dict.fromkeys(flat, False) | dict.fromkeys(deep, True), awake.set)
+        stack.callback(self._watcher.stop)
+        self._indexing = Indexing(brain.settings, vault, lambda: self._judge.embedder)
+        stack.callback(self._indexing.stop)
+        self._lock = brain.daemon_lock.stat()
+        self._look_at = 0.0  # when the watches and the clock are next looked at
+        self._swept = False  # the whole vault has been read since the last fault
+        self._worked = True  # since the last lull
+        self._cache_checked = False
+        self._ready = False
+
+    def look_around(self) -> bool:
+        """False if the vault is no longer the one that we locked, or no longer ours to file."""
+        vault = self._brain.vault
+        if not _is_same_file(self._brain.daemon_lock, self._lock):
+            return False
+        if time.monotonic() >= self._look_at or self._watcher.has_new_folder:
+            self._look_at = time.monotonic() + self._brain.settings.inbox.rescan
+            if not self._brain.files_here:
+                return False
+            # In a flood the inbox is scanned anyway, and the events of our own writes only slow us down.
+            self._watcher.renew(without=(vault.inbox, vault.raw) if self._rounds.flooded else ())
+            self._schedule.notice_clock()
+            with suppress(OSError):
+                vault.make(vault.inbox)
+        return True
+
+    def sweep_if_due(self, progress: Progress) -> None:
+        brain = self._brain
+        stale = brain.cache.reopen_if_replaced() | self._schedule.take_sweep() | self._watcher.take_missed()
+        if stale or not self._swept:
+            brain.refresh(progress, brisk=True)
+            self._rounds.attempt("interrupted writes", brain.recover)
+            self._rounds.notice(swept=True)
+            self._indexing.notice()
+            self._swept = self._worked = True
+
+    def get_ready(self, announce: Callable[[], None]) -> None:
+        """Does something only until it has succeeded once."""
+        if not self._ready:
+            self._judge.classifier()
+            announce()
+            self._ready = True
+            self._check_cache_once()
+            gc.freeze()  # or each collection would go through every module again
+            self._stack.callback(gc.unfreeze)
+
+    def go_round(self, stopping: Callable[[], bool]) -> float:
+        """Returns the monotonic time at which to go round again."""
+        if self._judge.model_has_arrived():
+            self._rounds.attempt("held notes", partial(corrections.reconsider_held, self._brain))
+            self._worked = True
+        self._take_in_events()
+        flooded = self._rounds.flooded
+        next_due = self._rounds.step(stopping, self._take_in_events)
+        if self._rounds.flooded != flooded:
+            self._look_at = 0.0
+        return min(next_due, self._look_at)
+
+    def start_over(self, error: Exception) -> None:
+        """After a fault that stopped a whole round."""
+        if isinstance(error, sqlite3.DatabaseError) and cache.is_damage(error):
+            self._brain.cache.discard()
+        self._check_cache_once()
+        self._swept, self._look_at = False, 0.0
+
+    def use_lull(self) -> None:
+        if self._worked:
+            self._indexing.poke()  # only now: a search brings the keywords up to date by itself
+            self._brain.catalog.free_memory()
+            gc.collect()
+            with suppress(AttributeError):  # glibc keeps freed memory until asked
+                ctypes.CDLL(None).malloc_trim(0)
+            self._worked = False
+
+    def _take_in_events(self) -> None:
+        if touched := self._watcher.touched():
+            self._brain.indexer.look_at_all(touched)
+            self._rounds.notice(touched)
+            self._indexing.notice(touched)
+            self._worked = True
+
+    def _check_cache_once(self) -> None:
+        """Not before we are ready or have failed to be: it takes seconds in a large vault."""
+
+        def check() -> None:
+            with suppress(OSError, sqlite3.Error), closing(cache.Cache(self._brain.cache.folder)) as own:
+                if own.rebuild_if_damaged():
+                    self._awake.set()  # a round that finds the file replaced reads the vault again
+
+        if not self._cache_checked:
+            self._cache_checked = True
+            threading.Thread(target=check, daemon=True).start()
+
+
+def _is_same_file(path: Path, status: os.stat_result) -> bool:
+    try:
+        return os.path.samestat(status, path.stat())
+    except OSError:
+        return False
