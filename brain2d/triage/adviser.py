@@ -1,14 +1,14 @@
 """The owner's LLM, if they have set one, as a second opinion that can only help."""
 
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from datetime import datetime
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from brain2d.brain import Brain
-from brain2d.brain.slow import Job, Lane, Work
+from brain2d.brain.slow import Lane, Work, within
 from brain2d.errors import Brain2dError, Outage
 from brain2d.models.llm import Llm
 from brain2d.readers.reading import Reading
@@ -31,7 +31,7 @@ class Adviser:
         self._gate = Gate(settings.exclude)
         # A summary is a long reply, so whoever raises the timeout for a slow model gives it longer too.
         self._patience = {"advice": _PATIENCE, "summaries": max(_PATIENCE, settings.llm.timeout / 4)}
-        self._last: dict[Lane, threading.Thread] = {}
+        self._last: dict[Lane, Future[Any]] = {}
 
     def close(self) -> None:
         if self._llm:
@@ -63,14 +63,12 @@ class Adviser:
 
     def _briefly(self, lane: Lane, call: Callable[[], T]) -> T:
         """Give up on a call that takes too long, and make no other while it is still out."""
-        if self._llm and not (lane in self._last and self._last[lane].is_alive()):
-            outcome = Work()
-            thread = threading.Thread(target=outcome.run, args=[Job(lane, None, call)], daemon=True)
-            self._last[lane] = thread
+        if self._llm and (lane not in self._last or self._last[lane].done()):
             began = time.monotonic()
-            thread.start()
-            while thread.is_alive() and self._llm.waited(began) < self._patience[lane]:
-                thread.join(0.1)
-            if not thread.is_alive():
-                return outcome.need(lane, None, call)
+            outcome = within(0, call)
+            self._last[lane] = outcome
+            while not outcome.done() and self._llm.waited(began) < self._patience[lane]:
+                wait([outcome], 0.1)
+            if outcome.done():
+                return outcome.result()
         raise Outage("The LLM is slow to answer.")
