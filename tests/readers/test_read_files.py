@@ -185,6 +185,13 @@ def test_docx_keeps_its_structure_and_sets_hidden_runs_apart(tmp_path):
     )
 
 
+def test_a_docx_table_is_flat_and_as_wide_as_its_widest_row(tmp_path):
+    outer = samples.table(["Beds"], ["north", "INNER"])
+    nested = outer.replace(paragraph("INNER"), samples.table(["leek", "kale"]))
+    rows = read(samples.docx(tmp_path / "a.docx", nested)).text.split("\n")
+    assert [" ".join(row.split()) for row in rows] == ["| Beds | |", "| --- | --- |", "| north | leek kale |"]
+
+
 def test_a_docx_that_unpacks_past_the_limit_is_refused(tmp_path):
     path = samples.docx(tmp_path / "a.docx", paragraph("a" * 2**22))
     reading = read(path, limits={"page_bytes": 2**20})

@@ -1,4 +1,4 @@
-"""Word documents: mammoth gives plain HTML, which becomes Markdown here."""
+"""Word documents: mammoth gives plain HTML, and markdownify makes Markdown of that."""
 
 import io
 import zipfile
@@ -8,14 +8,13 @@ from typing import Any
 
 import mammoth
 from lxml import etree, html
+from markdownify import markdownify
 
 from brain2d.readers.formats.job import Job
-from brain2d.readers.formats.plain import table
 from brain2d.readers.reading import Reading
 from brain2d.readers.sandbox import Unreadable
 
 _STYLES = "p[style-name='Title'] => h1.title:fresh"
-_MARKS = {"strong": "**", "em": "*", "s": "~~"}
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 
 
@@ -41,7 +40,7 @@ def read(job: Job) -> Reading:
     created = None
     with suppress(ValueError):
         created = date.fromisoformat(about.findtext("{*}created", "")[:10])
-    text = "\n\n".join(filter(None, map(_block, body)))
+    text = _markdown(body)
     return Reading("document", title, text, "\n".join(hidden), about.findtext("{*}creator"), created)
 
 
@@ -81,38 +80,32 @@ def _is_unseen(run: Any) -> bool:
     return value("vanish") in ("true", "1", "on") or value("sz") in ("0", "1", "2", "3", "4")  # half points
 
 
-def _block(node: Any) -> str:
-    if node.tag in ("ul", "ol"):
-        return "\n".join(
-            _item(item, f"{n}. " if node.tag == "ol" else "- ") for n, item in enumerate(node, 1)
-        )
-    if node.tag == "table":
-        rows = node.xpath("tr|thead/tr|tbody/tr")
-        return table([[text for cell in row for text in _cells(cell)] for row in rows])
-    text = _inline(node).strip()
-    return f"{'#' * int(node.tag[1])} {text}" if text and node.tag[1:].isdigit() else text
+def _markdown(body: Any) -> str:
+    for link in body.xpath(".//a"):
+        target = link.attrib.pop("href", "")
+        if target.startswith(("#footnote-ref", "#endnote-ref")):
+            link.text = ""  # the arrow back to the text
+        elif target.startswith(("http://", "https://")) and link.text_content() != target:
+            link.set("href", target.replace(" ", "%20").replace(")", "%29"))
+    for table in body.xpath("table"):
+        _square(table)
+    return markdownify(
+        html.tostring(body, encoding="unicode"),
+        heading_style="atx",
+        bullets="-",
+        table_infer_header=True,
+        escape_asterisks=False,
+        escape_underscores=False,
+    )
 
 
-def _cells(cell: Any) -> list[str]:
-    return [_inline(cell), *[""] * (min(int(cell.get("colspan", 1)), 64) - 1)]
-
-
-def _item(item: Any, mark: str) -> str:
-    return mark + _inline(item).strip().replace("\n", "\n" + " " * len(mark))
-
-
-def _inline(node: Any) -> str:
-    pieces = [node.text or ""]
-    for child in node:
-        target = child.get("href", "")
-        text = f"\n{_block(child)}" if child.tag in ("ul", "ol") else _inline(child)
-        if child.tag in ("p", "br", "td", "th"):
-            text += "\n"
-        elif child.tag in _MARKS and (words := text.strip()):
-            text = text.replace(words, f"{_MARKS[child.tag]}{words}{_MARKS[child.tag]}", 1)
-        elif target.startswith(("http://", "https://")) and text != target:
-            text = f"[{text}]({target.replace(' ', '%20').replace(')', '%29')})"
-        elif target.startswith(("#footnote-ref", "#endnote-ref")):
-            text = ""  # the arrow back to the text
-        pieces += [text, child.tail or ""]
-    return "".join(pieces)
+def _square(table: Any) -> None:
+    """A Markdown table holds no table, no row that is wider than its head, and no bare bar."""
+    for nested in table.findall(".//table"):
+        for part in list(nested.iter("table", "thead", "tbody", "tr", "th", "td")):
+            part.tag = "div"
+    widths = [sum(int(cell.get("colspan", 1)) for cell in row) for row in table.iter("tr")]
+    for _ in range(min(max(widths) - widths[0], 64) if widths else 0):
+        etree.SubElement(table.find(".//tr"), "th")
+    for words in table.xpath(".//text()[contains(., '|')]"):
+        setattr(words.getparent(), "tail" if words.is_tail else "text", words.replace("|", r"\|"))
