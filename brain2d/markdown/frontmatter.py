@@ -150,6 +150,17 @@ def update(
     if before is None or not changes:
         return text
     changes = {before.spelt(key): value for key, value in changes.items()}
+    block = _rewritten(block, before, changes, newline)
+    if parse(block) != {key: value for key, value in {**before, **changes}.items() if value is not None}:
+        return text
+    if not match:
+        return f"---{newline}{block}---{newline}{text}" if block else text
+    if not block and not keep_fences:
+        return text[match.end() :]
+    return text[: match.start(1)] + block + text[match.end(1) :]
+
+
+def _rewritten(block: str, before: Keys, changes: Mapping[str, Value | None], newline: str) -> str:
     fresh = {
         key: line(key, value).replace("\n", newline) for key, value in changes.items() if value is not None
     }
@@ -162,14 +173,7 @@ def update(
         # One date for another goes in place, so that the owner's quotes and spacing stay.
         dates = _DATE.fullmatch(old) and _DATE.fullmatch(new)
         kept.append(lines.replace(old, new, 1) if dates else written)
-    block = "".join([*kept, *fresh.values()])
-    if parse(block) != {key: value for key, value in {**before, **changes}.items() if value is not None}:
-        return text
-    if not match:
-        return f"---{newline}{block}---{newline}{text}" if block else text
-    if not block and not keep_fences:
-        return text[match.end() :]
-    return text[: match.start(1)] + block + text[match.end(1) :]
+    return "".join([*kept, *fresh.values()])
 
 
 def has_comment(text: str, key: str) -> bool:

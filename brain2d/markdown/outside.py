@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from urllib.parse import quote
 
+from brain2d.markdown.blocks import BULLET
 from brain2d.text import printable
 
 # Plugins read code, and the raw file, without regard for a backslash. This invisible mark breaks their signs.
@@ -24,7 +25,7 @@ _SEQUENCE = re.compile(
 _WARNING_SIGN = re.compile(r"⚠\ufe0f?(?=[\W_]{0,8}heads[\W_]{0,3}up)", re.IGNORECASE)
 
 _DEEPEST = 6
-_LINE = re.compile(r"(?P<quotes>(?: {0,3}> ?)*+)(?P<indent> *+)(?P<marker>(?:[-*+]|\d{1,9}[.)]) ++(?=\S))?")
+_LINE = re.compile(rf"(?P<quotes>(?: {{0,3}}> ?)*+)(?P<indent> *+)(?P<marker>{BULLET} ++(?=\S))?")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _RULE = re.compile(r"([-=*_])(?: *+\1){2,}+")
@@ -47,6 +48,9 @@ _INLINE = re.compile(
     rf"{_ESCAPED}|{_CODE}|{_LABEL}{_TARGET}|<(?P<auto>{_ADDRESS})>|(?P<bare>{_ADDRESS})(?<![.,;:!?*_'~])|{_SIGN}"
 )
 _IN_LABEL = re.compile(rf"{_ESCAPED}|{_CODE}|{_SIGN}|(?P<edge>[\]|])")
+
+Row = tuple[str, str]  # a safe prefix, and text that is yet to be escaped
+Items = list[tuple[int, int]]  # where the text of each open list item starts: as given, and as written
 
 
 def defused(markdown: str) -> str:
@@ -85,10 +89,10 @@ def _parts(raw: str) -> tuple[int, int, str, str]:
     return found["quotes"].count(">"), len(found["indent"]), marker, body
 
 
-def _blocks(lines: list[str]) -> Iterator[str | list[tuple[str, str]]]:
-    """Finished code blocks, and between them rows of a safe prefix and text that is yet to be escaped."""
-    rows: list[tuple[str, str]] = []
-    items: list[tuple[int, int]] = []  # where the text of each open list item starts: as given, as written
+def _blocks(lines: list[str]) -> Iterator[str | list[Row]]:
+    """Finished code blocks, and the rows between them."""
+    rows: list[Row] = []
+    items: Items = []
     at = quoted = 0
     while at < len(lines):
         quotes, indent, marker, body = _parts(lines[at])
@@ -102,27 +106,45 @@ def _blocks(lines: list[str]) -> Iterator[str | list[tuple[str, str]]]:
         at += 1
         if body and quotes != quoted:
             items, quoted = [], quotes
-        while items and body and indent < items[-1][0] and (marker or fresh or _HEADING.match(body)):
-            items.pop()
-        lead = "> " * min(quotes, _DEEPEST)
-        if marker:
-            del items[_DEEPEST:]
-        margin = items[-1][1] if items else 0
-        if marker:
-            items.append((indent + len(marker), margin + len(marker.strip()) + 1))
-        prefix = lead + " " * margin + (marker and f"{marker.strip()} ")
-        if heading := _HEADING.match(body):
-            prefix, body = f"{prefix}{'#' * min(len(heading[1]) + 2, 6)} ", body[heading.end() :]
-        elif _RULE.fullmatch(body) and not marker:
-            alone = not fresh and not rows[-1][0] and (len(rows) == 1 or not rows[-2][1])
-            if alone and body[0] in "=-":
-                rows[-1] = ("### " if body[0] == "=" else "#### ", rows[-1][1])
-            else:
-                rows.append((f"{prefix}***", ""))
-            continue
-        body = _tidied(body).strip()
-        rows.append((prefix, body) if body else (lead.strip(), ""))
+        _close_items(items, indent, marker, body, fresh)
+        _add_row(rows, "> " * min(quotes, _DEEPEST), _margin(items, indent, marker), body)
     yield rows
+
+
+def _close_items(items: Items, indent: int, marker: str, body: str, fresh: bool) -> None:
+    """Text that merely runs on stays in its item, however little it is indented."""
+    while items and body and indent < items[-1][0] and (marker or fresh or _HEADING.match(body)):
+        items.pop()
+
+
+def _margin(items: Items, indent: int, marker: str) -> str:
+    """What stands before a line's text. A marker opens an item."""
+    if marker:
+        del items[_DEEPEST:]
+    margin = " " * (items[-1][1] if items else 0)
+    if marker:
+        margin += f"{marker.strip()} "
+        items.append((indent + len(marker), len(margin)))
+    return margin
+
+
+def _add_row(rows: list[Row], lead: str, margin: str, body: str) -> None:
+    prefix = lead + margin
+    if heading := _HEADING.match(body):
+        prefix, body = f"{prefix}{'#' * min(len(heading[1]) + 2, 6)} ", body[heading.end() :]
+    elif _RULE.fullmatch(body) and not margin.strip():
+        if body[0] in "=-" and _ends_in_lone_line(rows):
+            rows[-1] = ("### " if body[0] == "=" else "#### ", rows[-1][1])
+        else:
+            rows.append((f"{prefix}***", ""))
+        return
+    body = _tidied(body).strip()
+    rows.append((prefix, body) if body else (lead.strip(), ""))
+
+
+def _ends_in_lone_line(rows: list[Row]) -> bool:
+    """Under such a line, a rule makes a heading."""
+    return bool(rows and rows[-1][1]) and not rows[-1][0] and (len(rows) == 1 or not rows[-2][1])
 
 
 def _fenced(lines: list[str], start: int, fence: str, quotes: int) -> tuple[list[str], int]:
@@ -152,7 +174,7 @@ def _code_block(lines: list[str]) -> str:
     return f"{fence}\n{_BREAK * bool(_QUERY.match(code))}{code}\n{fence}" if code.strip() else ""
 
 
-def _written(rows: list[tuple[str, str]]) -> Iterator[str]:
+def _written(rows: list[Row]) -> Iterator[str]:
     in_table = any(_TABLE_RULE.fullmatch(body) for _, body in rows)
     for prefix, body in rows:
         yield prefix + _unstructured(_inline(body, in_table))

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from brain2d.config import user_folder
 from brain2d.errors import Brain2dError, Outage, UsageError
 
 if TYPE_CHECKING:
@@ -98,11 +99,14 @@ def _extra_output(name: bytes) -> bytes:
     return name
 
 
+def _is_hub_name(model: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(model)) and not os.path.isdir(model)
+
+
 def _folder(model: str) -> Path:
-    if not _HUB_NAME.fullmatch(model) or os.path.isdir(model):
-        return Path(os.path.expanduser(model))
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "brain2d" / "models" / model.replace("/", "--")
+    if _is_hub_name(model):
+        return user_folder("XDG_CACHE_HOME", ".cache") / "models" / model.replace("/", "--")
+    return Path(os.path.expanduser(model))
 
 
 def _network(model: str) -> Path | None:
@@ -126,7 +130,7 @@ def load(model: str) -> Embedder | None:
     damaged = Brain2dError(
         f"The embedding model in {folder} is damaged, or is not a sentence-embedding model.",
         "Delete that folder and brain2d downloads it again."
-        if _HUB_NAME.fullmatch(model) and not os.path.isdir(model)
+        if _is_hub_name(model)
         else f"Put a good {_TOKENIZER} and model.onnx there.",
     )
     try:
@@ -144,7 +148,7 @@ def download(model: str, *, progress: bool) -> None:
     """Fetch a model from Hugging Face, unless it is here. It counts as present only once it is whole."""
     if is_present(model):
         return
-    if not _HUB_NAME.fullmatch(model) or os.path.isdir(model):
+    if not _is_hub_name(model):
         raise UsageError(
             f"No embedding model is in the folder {model}.",
             f"It needs {_TOKENIZER} and model.onnx; or name a Hugging Face model such as {DEFAULT_MODEL}.",

@@ -1,6 +1,7 @@
 """Taking out of an HTML tree what a person looking at the page would not see."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,15 +18,18 @@ _COLOURS = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "
 
 def remove(root: "HtmlElement") -> str:
     """Return the unseen text, which is then no longer in the tree."""
-    rules = _rules(root)
-    found = list(_labels(root))
-    found += [node.text or "" for node in (*root.itersiblings(preceding=True), *root.itersiblings())]
+    around = [node.text for node in (*root.itersiblings(preceding=True), *root.itersiblings())]
+    found = filter(None, [*_labels(root), *around, *_take(root, _rules(root))])
+    return "\n".join(dict.fromkeys(line for text in found if (line := " ".join(text.split()))))
+
+
+def _take(root: "HtmlElement", rules: dict[str, Style]) -> Iterator[str | None]:
     # A font too small to read is inherited, but mail layouts set one and then undo it further in.
     waiting = [(root, False)]
     while waiting:
         node, tiny = waiting.pop()
         if not isinstance(node.tag, str):  # a comment
-            found.append(node.text or "")
+            yield node.text
             node.text = ""
             continue
         if node.tag in ("script", "style"):
@@ -33,8 +37,8 @@ def remove(root: "HtmlElement") -> str:
         style = _style(node, rules)
         # Pages hide their whole body until a script has run.
         if node.tag not in ("html", "body") and _is_hidden(node, style):
-            found.append(" ".join(node.xpath(".//text()[not(parent::script or parent::style)]")))
-            found += [comment.text or "" for comment in node.xpath(".//comment()")]
+            yield " ".join(node.xpath(".//text()[not(parent::script or parent::style)]"))
+            yield from (comment.text for comment in node.xpath(".//comment()"))
             node.clear(keep_tail=True)
             node.tag = "span"
             continue
@@ -42,12 +46,16 @@ def remove(root: "HtmlElement") -> str:
             size = _pixels(style["font-size"])
             tiny = size is not None and size < 2
         if tiny:
-            found += [node.text or "", *(child.tail or "" for child in node)]
-            node.text = None
-            for child in node:
-                child.tail = None
+            yield from _take_own_text(node)
         waiting += [(child, tiny) for child in reversed(node)]
-    return "\n".join(dict.fromkeys(line for text in found if (line := " ".join(text.split()))))
+
+
+def _take_own_text(node: "HtmlElement") -> Iterator[str | None]:
+    yield node.text
+    node.text = None
+    for child in node:
+        yield child.tail
+        child.tail = None
 
 
 def _labels(root: "HtmlElement") -> list[str]:
@@ -56,27 +64,39 @@ def _labels(root: "HtmlElement") -> list[str]:
 
 
 def _is_hidden(node: "HtmlElement", style: Style) -> bool:
-    def under(limit: float, *names: str) -> bool:
-        return any((size := _pixels(style.get(name, ""))) is not None and size <= limit for name in names)
-
-    colour, ground = style.get("color"), style.get("background-color") or style.get("background") or ""
     return bool(
         node.tag in ("template", "noscript")
         or node.get("hidden") not in (None, "until-found")
         or _SCREEN_READER.intersection(node.get("class", "").split())
         or style.get("display") == "none"
         or style.get("visibility") in ("hidden", "collapse")
-        or (
-            under(0.05, "opacity") and not {"transform", "animation", "transition"} & style.keys()
-        )  # fades in
-        or (under(1, "width", "height", "max-width", "max-height") and style.get("overflow") == "hidden")
-        or (under(0, "width") and under(0, "height"))
-        or under(-500, "left", "top", "right", "text-indent", "margin-left", "margin-top")
+        or _has_no_room(style)
+        or _has_no_colour(style)
+    )
+
+
+def _has_no_room(style: Style) -> bool:
+    return bool(
+        (_under(style, 1, "width", "height", "max-width", "max-height") and style.get("overflow") == "hidden")
+        or (_under(style, 0, "width") and _under(style, 0, "height"))
+        or _under(style, -500, "left", "top", "right", "text-indent", "margin-left", "margin-top")
         or re.fullmatch(r"rect\(([01](px)?[, ]{0,2}){4}\)", style.get("clip", ""))
         or style.get("transform") == "scale(0)"
+    )
+
+
+def _has_no_colour(style: Style) -> bool:
+    colour, ground = style.get("color"), style.get("background-color") or style.get("background") or ""
+    fades_in = {"transform", "animation", "transition"} & style.keys()
+    return bool(
+        (_under(style, 0.05, "opacity") and not fades_in)
         or (colour == "transparent" and "text" not in style.get("background-clip", ""))
         or (colour and colour[0] != "i" and _COLOURS.get(colour, colour) == _COLOURS.get(ground, ground))
     )
+
+
+def _under(style: Style, limit: float, *names: str) -> bool:
+    return any((size := _pixels(style.get(name, ""))) is not None and size <= limit for name in names)
 
 
 def _pixels(length: str) -> float | None:

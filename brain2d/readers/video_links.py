@@ -60,24 +60,29 @@ def _download(url: str, folder: Path, rules: Fetch, limits: Limits) -> _Video:
         about = _about(info)
         if info.get("is_live") or info.get("live_status") == "is_upcoming":
             return _Video(replace(about, remark="The broadcast has not ended yet.", again="later"), words)
-        formats = [one for one in info.get("formats") or [info] if one.get("protocol") in _NATIVE]
-        picture = next((one for one in reversed(formats) if one.get("vcodec") != "none"), None)
-        sound = next((one for one in reversed(formats) if one.get("acodec") != "none"), None)
-        if words or (picture and picture.get("acodec") != "none"):
-            sound = None
-        elif alone := [one for one in formats if one.get("vcodec") == "none" != one.get("acodec")]:
-            sound = alone[-1]
         try:
-            if not (picture or sound):
-                raise fetch.Unfetched("The video is in no form that can be downloaded.")
-            for name, chosen in (("sound", sound), ("picture", picture)):
-                if chosen:
-                    _save(client, {"id": "video", **chosen}, folder / name)
+            for name, chosen in _streams(info, captioned=bool(words)).items():
+                _save(client, {"id": "video", **chosen}, folder / name)
         except fetch.Unfetched as failure:
             if info.get("extractor_key") in ("Generic", "HTML5MediaEmbed") and not words:
                 raise  # nothing is known that the page does not say better
             about = replace(about, remark=failure.reason, again=failure.again)
         return _Video(about, words)
+
+
+def _streams(info: Info, *, captioned: bool) -> dict[str, Info]:
+    """The best picture, and the best sound unless captions or the picture's own make it needless."""
+    best_first = [one for one in reversed(info.get("formats") or [info]) if one.get("protocol") in _NATIVE]
+    picture = next((one for one in best_first if one.get("vcodec") != "none"), None)
+    sounds = [one for one in best_first if one.get("acodec") != "none"]
+    streams = {}
+    if sounds and not captioned and picture not in sounds:
+        streams["sound"] = next((one for one in sounds if one.get("vcodec") == "none"), sounds[0])
+    if picture:
+        streams["picture"] = picture
+    if not streams:
+        raise fetch.Unfetched("The video is in no form that can be downloaded.")
+    return streams
 
 
 def _client(rules: Fetch, limits: Limits) -> Any:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from brain2d.markdown.links import LINK
+
 _LONGEST = 4000  # characters; consent notices run long
 _TEASER = 1000
 
@@ -51,22 +53,17 @@ _PAYWALL = re.compile(
     r"|this (post|article|story|content) is (only )?(for|available to|reserved for) (\w+ )?(subscri|member)"
     r"|to (continue|keep) reading,? (please )?(subscribe|sign|log)|you('ve| have) (reached|used) .{0,30}free"
 )
-_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 
 
 def reason(title: str, text: str, visible: str, asks_password: bool) -> str | None:
     """Why this is no article, given what was extracted and every word that the page shows."""
-    prose = _folded(_LINK.sub("", text))
+    prose = _folded(LINK.sub("", text))
     if len(prose) > _LONGEST or len(text) > 4 * _LONGEST:
         return None
     title, shown = _folded(title), _folded(f"{title}\n{visible[: 10 * _LONGEST]}")
     sentences = [part for part in re.split(r"[.!?]\s|[\n。]", prose) if re.search(r"\w", part)]
     if len(prose) < _TEASER:
-        # Quoted, the words are being talked about.
-        if any(
-            len(line) < 300 and _PAYWALL.search(re.sub(r'["“][^"“”]*["”]', "", line))
-            for line in shown.split("\n")
-        ):
+        if any(map(_asks_payment, shown.split("\n"))):
             return "The page is behind a paywall."
         if asks_password and (re.match(_LOGIN, title) or _share(sentences, _WALLS[2].topic) >= 0.5):
             return _WALLS[2].reason
@@ -76,7 +73,12 @@ def reason(title: str, text: str, visible: str, asks_password: bool) -> str | No
             demands = not sentences or re.search(wall.demand, f"{title}\n{_folded(text)}", re.MULTILINE)
             if demands and _share(sentences, f"{wall.demand}|{wall.topic}") >= 0.7:
                 return wall.reason
-    return None if sentences or len(_LINK.findall(text)) > 20 else "The page has no text to read."
+    return None if sentences or len(LINK.findall(text)) > 20 else "The page has no text to read."
+
+
+def _asks_payment(line: str) -> bool:
+    # Quoted, the words are being talked about.
+    return len(line) < 300 and bool(_PAYWALL.search(re.sub(r'["“][^"“”]*["”]', "", line)))
 
 
 def _share(sentences: list[str], pattern: str) -> float:

@@ -26,13 +26,7 @@ class Line(NamedTuple):
 
 def reading_order(pieces: list[Line]) -> list[Line]:
     """Rows from the top, each from the left; but columns of prose one after the other."""
-    rows: list[list[Line]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
-        if rows and (piece.top + piece.bottom) / 2 < rows[-1][0].bottom - rows[-1][0].height / 5:
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-    rows = [sorted(row, key=lambda piece: piece.left) for row in rows]
+    rows = _rows(pieces)
     gutters = [
         (a.right + b.left) / 2 for row in rows for a, b in pairwise(row) if _is_prose(a) and _is_prose(b)
     ]
@@ -53,6 +47,16 @@ def reading_order(pieces: list[Line]) -> list[Line]:
     return ordered
 
 
+def _rows(pieces: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
+        if rows and (piece.top + piece.bottom) / 2 < rows[-1][0].bottom - rows[-1][0].height / 5:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
 def _is_prose(line: Line) -> bool:
     return len(line.text) + len(_UNSPACED.findall(line.text)) >= _PROSE
 
@@ -70,23 +74,23 @@ def paragraphs(pages: Iterable[list[Line]]) -> str:
         pitch = min(steps[len(steps) // 4], 2.2 * median(line.height for line in lines))
         for at, line in enumerate(lines):
             text = f"- {line.text[bullet.end() :]}" if (bullet := _BULLET.match(line.text)) else line.text
-            if not parts:
-                parts.append(text)
-                continue
-            before = lines[at - 1] if at else None
-            if parts[-1].endswith("\xad"):
-                glue = ""
-            elif before is None or line.top < before.top - before.height:  # a new page or column
-                glue = " " if text[:1].islower() and parts[-1][-1:] not in ".!?:" else "\n\n"
-            elif line.top - before.top > 1.35 * pitch or before.height > 1.4 * line.height:
-                glue = "\n\n"
-            elif _ITEM.match(text) or not _is_full(before, line, lines[max(at - 4, 0) : at + 3]):
-                is_indented = line.height < line.left - before.left < 5 * line.height
-                glue = "\n\n" if is_indented and before.text[-1:] in ".!?" else "\n"
-            else:
-                glue = "" if _UNSPACED.match(text) or re.search(r"\w-$", before.text[-2:]) else " "
-            parts += [glue, text]
+            if parts and not parts[-1].endswith("\xad"):
+                parts.append(_glue(parts[-1], text, lines, at, pitch))
+            parts.append(text)
     return "".join(parts).replace("\xad", "")
+
+
+def _glue(written: str, text: str, lines: list[Line], at: int, pitch: float) -> str:
+    """What goes between the last line that was `written` and `text`, which is line `at` of its page."""
+    before, line = lines[at - 1], lines[at]
+    if at == 0 or line.top < before.top - before.height:  # a new page or column
+        return " " if text[:1].islower() and written[-1:] not in ".!?:" else "\n\n"
+    if line.top - before.top > 1.35 * pitch or before.height > 1.4 * line.height:
+        return "\n\n"
+    if _ITEM.match(text) or not _is_full(before, line, lines[max(at - 4, 0) : at + 3]):
+        is_indented = line.height < line.left - before.left < 5 * line.height
+        return "\n\n" if is_indented and before.text[-1:] in ".!?" else "\n"
+    return "" if _UNSPACED.match(text) or re.search(r"\w-$", before.text[-2:]) else " "
 
 
 def _is_full(line: Line, following: Line, near: list[Line]) -> bool:

@@ -73,20 +73,21 @@ def _parts(part: EmailMessage, hidden: list[str]) -> Iterator[EmailMessage]:
         yield part
         return
     inner = [leaf for child in part.iter_parts() for leaf in _parts(cast(EmailMessage, child), hidden)]
-    passed: list[EmailMessage] = []
-    if part.get_content_subtype() == "alternative":
-        plain = [leaf for leaf in inner if _is_body(leaf) and leaf.get_content_subtype() == "plain"]
-        rich = [leaf for leaf in inner if _is_body(leaf) and leaf not in plain]
-        plain_text = "\n".join(_body(leaf).text for leaf in plain)
-        bodies = [_body(leaf) for leaf in rich]
-        # The plain one is the sender's own rendering, unless it only says to look at the other.
-        if len(plain_text.strip()) >= sum(len(body.text) for body in bodies) / 2:
-            passed = rich
-            hidden += [text for body in bodies for text in (body.text, body.hidden)]
-        else:
-            passed = plain
-            hidden.append(plain_text)
+    passed = _passed_over(inner, hidden) if part.get_content_subtype() == "alternative" else []
     yield from (leaf for leaf in inner if leaf not in passed)
+
+
+def _passed_over(alternatives: list[EmailMessage], hidden: list[str]) -> list[EmailMessage]:
+    plain = [leaf for leaf in alternatives if _is_body(leaf) and leaf.get_content_subtype() == "plain"]
+    rich = [leaf for leaf in alternatives if _is_body(leaf) and leaf not in plain]
+    plain_text = "\n".join(_body(leaf).text for leaf in plain)
+    bodies = [_body(leaf) for leaf in rich]
+    # The plain one is the sender's own rendering, unless it only says to look at the other.
+    if len(plain_text.strip()) >= sum(len(body.text) for body in bodies) / 2:
+        hidden += [text for body in bodies for text in (body.text, body.hidden)]
+        return rich
+    hidden.append(plain_text)
+    return plain
 
 
 def _is_body(part: EmailMessage) -> bool:
