@@ -11,8 +11,9 @@ from brain2d import markdown
 from brain2d.ask.answer import CLOSEST, UNKNOWN, UNSURE, Part, Statement
 from brain2d.language import lexicon
 from brain2d.language.lexicon import stems
+from brain2d.language.sentences import sentences
 from brain2d.language.terms import terms
-from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown import blocks, boxes, frontmatter
 from brain2d.markdown.links import URL, without_urls
 from brain2d.models.embedder import Embedder
 from brain2d.models.llm import BadReply, Llm
@@ -25,7 +26,7 @@ _LONGEST = 500  # characters of a passage
 _PER_PAGE, _QUOTED, _MOST_STATEMENTS = 5, 5, 10
 _ALIKE = 0.55  # the cosine from which a passage is taken to be about the question
 _MARKUP = re.compile(
-    r"^[ \t>]*+(?:[-*+] ++)?| \^[a-z0-9-]++\s*+$"
+    rf"^[ \t>]*+(?:[-*+] ++)?|{blocks.ID.pattern}\s*+$"
     r"|\*\*|<!--[^\n]{0,200}?-->| \*\(borderline filing\)\*"
 )
 _NO_WORDS = re.compile(r"\s*+(?:#{1,6} |```|~~~|[-=*_|: ]*+$)")
@@ -98,7 +99,7 @@ def _passages(text: str) -> Iterator[str]:
     keys = frontmatter.read(text)
     if (state := properties.state(keys)) in ("done", "dropped"):  # it has no next action, and is not due
         keys = frontmatter.Keys(context=keys.get("context"), one_liner=keys.get("one_liner"), status=state)
-    facts = ((key.replace("_", " "), frontmatter.text_of(keys.get(key))) for key in _FACTS)
+    facts = ((key.replace("_", " "), keys.text(key)) for key in _FACTS)
     yield from _pieces(one_line("; ".join(f"{key}: {value}" for key, value in facts if value)))
 
 
@@ -111,13 +112,14 @@ def _unboxed(row: str) -> str:
 
 def _pieces(paragraph: str) -> Iterator[str]:
     """Cut between sentences where that is possible."""
-    piece = ""
-    for sentence in re.split(r"(?<=[.!?] )|(?<=[。！？])", paragraph):
-        if piece and len(piece) + len(sentence) > _LONGEST:
-            yield from textwrap.wrap(piece, _LONGEST)
-            piece = ""
-        piece += sentence
-    yield from textwrap.wrap(piece, _LONGEST)
+    start = end = 0
+    for sentence in sentences(paragraph):
+        opening = paragraph.index(sentence, end)
+        end = opening + len(sentence)
+        if end - start > _LONGEST:
+            yield from textwrap.wrap(paragraph[start:opening], _LONGEST)
+            start = opening
+    yield from textwrap.wrap(paragraph[start:], _LONGEST)
 
 
 def quoted(question: str, found: Sequence[Found], model: Embedder | None) -> Part:

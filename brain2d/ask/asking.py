@@ -23,7 +23,7 @@ from brain2d.models.llm import Llm
 from brain2d.search.searching import Searcher
 from brain2d.text import one_line
 from brain2d.triage import prefixes
-from brain2d.vault import disk, journal, notes, privacy, properties, sharing, slugs, starter
+from brain2d.vault import disk, journal, notes, privacy, properties, sharing, slugs
 from brain2d.vault.plans import Base, Item, Placement
 from brain2d.vault.privacy import Gate, Source
 from brain2d.vault.records import Record
@@ -50,7 +50,7 @@ def _as_shared(brain: Brain, page: Page) -> Page | None:
     keys = frontmatter.read(source.text)
     return replace(
         page,
-        about=one_line(frontmatter.text_of(keys.get("next_action"))),
+        about=one_line(keys.text("next_action")),
         due_date=page.due_date if keys.text(*properties.DUE_KEYS) else None,
         tags=tuple(tag for tag in page.tags if tag in str(keys.get("tags")).lower()),
     )
@@ -97,8 +97,7 @@ def _answer(brain: Brain, asked: Source, when: datetime, *, shared: bool) -> Ans
         given = _find(brain, searcher, question, shared=True) if with_llm and not shared else found
     if with_llm:
         # A third of the context at most, at three characters a token.
-        allowed = gate.allows(Source("", (starter.method_path(brain.vault).name,)))
-        rules = rules[: settings.llm.context_tokens] if allowed else ""
+        rules = rules[: settings.llm.context_tokens] if method.is_shared(brain.vault, gate) else ""
         try:
             with closing(Llm(settings, brain.vault, brain.clock)) as llm:
                 parts = answering.written(llm, replace(asked, text=question), rules, given)

@@ -7,7 +7,8 @@ _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[。！？])(?![」』）”�
 _SHORTENED = re.compile(
     r"(?i)(?<![\w'’])(?:[a-z]|dra?|mrs?|ms|mme|prof|sra?|jr|st|vs|cf|et al|approx|appt|dept|inc|nr|bzw)\.$"
 )
-_BEFORE_A_NUMBER = re.compile(r"(?i)\b(?:no|figs?|eq|ca)\.$")  # ordinary words otherwise
+# Each may end a sentence otherwise.
+_BEFORE_A_NUMBER = re.compile(r"(?i)\b(?:no|figs?|eq|ca|rs|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec)\.$")
 _ORDINAL = re.compile(r"\b\d\d?\.$")  # "am 3. März"
 
 

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from brain2d import markdown
 from brain2d.language import extracts, lexicon, passages, titles
 from brain2d.language.phrases import clauses, pattern
-from brain2d.markdown import blocks, boxes, frontmatter
-from brain2d.markdown.links import linked_notes
+from brain2d.markdown import blocks, boxes, frontmatter, naming
+from brain2d.markdown.links import WIKILINK, linked_notes, words_of
 from brain2d.text import one_line
 from brain2d.triage import projects
 from brain2d.vault import disk, notes, privacy
@@ -20,13 +20,13 @@ _MOST_FACTS = 40
 _LONG_TITLE = 45  # characters
 _ERRAND_READ = 400  # characters of a sentence
 _OURS = re.compile(
-    r"(?m) #private\b|[ \t]\^[a-z][a-z0-9-]{7,}[ \t]*$|\*\(borderline[^()\n]{0,40}\)\*|^#+ (?:Notes|Context)$"
+    rf"(?m) #private\b|{blocks.MARK.pattern}[ \t]*$"
+    r"|\*\(borderline[^()\n]{0,40}\)\*|^#+ (?:Notes|Context)$"
 )
 _DATED = re.compile(r"(?m)^([-*+] )\d{4}-\d\d-\d\d: ")
 _TO_DO = re.compile(
     r"(?i)#+ +(?:follow-ups?|related|images|to ?-?dos?|tasks|next (?:steps|actions?)|shopping)\b"
 )
-_WIKILINK = re.compile(r"!\[\[[^\[\]\n]*+\]\]|\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 _ERRAND = re.compile(
     r"(?i)^(?:to ?do|remind|remember to|(?:i |we )?(?:need to|have to|must|should|gotta)|don['’]t forget)\b"
     r"|\b(?:remind me|i (?:need|have|promised|ought) to|i owe|follow up|tomorrow|tonight"
@@ -69,7 +69,7 @@ def is_subject(path: str) -> bool:
 
 def identify(text: str) -> str:
     """A page's id, else a digest of its opening words. Headings do not count: a rename may change one."""
-    if re.search(r"(?m)^id:", text[:4000]) and (own := frontmatter.text_of(frontmatter.read(text).get("id"))):
+    if re.search(r"(?m)^id:", text[:4000]) and (own := frontmatter.read(text).text("id")):
         return own
     lines = (line.strip() for line in frontmatter.split(text)[1].split("\n"))
     opening = next((line for line in lines if len(line) > 15 and not line.startswith("#")), "")
@@ -81,35 +81,39 @@ def read(path: str, text: str) -> Material | None:
     fields, body = frontmatter.read(text), frontmatter.split(text)[1]
     if fields.get("safety_note") or notes.WIKI_MARK.search(body) or privacy.secrets_on(path, text):
         return None
-    prose = _prose(_without_remark(body))
-    document = passages.read(prose)
-    heading = re.match(r"\s*# (.*)", body)
-    named = frontmatter.text_of(fields.get("name")) or (heading and passages.plain(heading[1]))
-    title = one_line(named or PurePosixPath(path).stem, 100)
-    if len(title) > _LONG_TITLE and len(subject := title.partition(": ")[0]) > 3:
-        title = subject
+    document, title = passages.read(_prose(_without_remark(body))), _title(fields, body, path)
     # A library page's summary repeats sentences of its text.
     sentences = {sentence.text: sentence for sentence in document.sentences}
-    step = extracts.topics(frontmatter.text_of(fields.get("next_action")))
+    step = extracts.topics(fields.text("next_action"))
     errands = {said for said in sentences if _is_errand(said, destination_of(path), step)}
     stated = [sentence for said, sentence in sentences.items() if said not in errands and _is_fact(sentence)]
+    if not (facts := _ranked(stated, title)):
+        return None
+    tags = tuple(frontmatter.list_of(fields.get("tags")))
+    whole, links = " ".join(dict.fromkeys(document.lines)), tuple(linked_notes(body))
+    return Material(path, identify(text), title, tags, facts, whole, links, tuple(sorted(errands)))
+
+
+def _title(fields: frontmatter.Keys, body: str, path: str) -> str:
+    named = fields.text("name") or passages.plain(naming.heading(body)[0])
+    title = one_line(named or PurePosixPath(path).stem, 100)
+    subject = title.partition(": ")[0]
+    return subject if len(title) > _LONG_TITLE and len(subject) > 3 else title
+
+
+def _ranked(stated: list[passages.Sentence], title: str) -> tuple[str, ...]:
+    """A definition of the page's subject, then its key sentences, then the rest."""
     told, points = extracts.from_prose(stated, title) if len(stated) > 3 else ([], [])
     texts = [sentence.text for sentence in stated]
     defining = [fact for fact in texts if fact.lower().startswith(f"{title.lower()} is ")][:1]
     ranked = [*defining, *(fact for fact in (*told, *points) if fact in texts), *texts]
-    facts = tuple({fact.rstrip(".").lower(): fact for fact in ranked}.values())[:_MOST_FACTS]
-    if not facts:
-        return None
-    page_id = identify(text)
-    tags = tuple(frontmatter.list_of(fields.get("tags")))
-    whole, links = " ".join(dict.fromkeys(document.lines)), tuple(linked_notes(body))
-    return Material(path, page_id, title, tags, facts, whole, links, tuple(sorted(errands)))
+    return tuple({fact.rstrip(".").lower(): fact for fact in ranked}.values())[:_MOST_FACTS]
 
 
 def _without_remark(body: str) -> str:
     """Above a thing that could not be read stands only our word on why, and that is nothing to learn."""
     above, heading, below = body.partition(f"\n## {markdown.ORIGINAL}")
-    original = _WIKILINK.sub("", below.partition("\n## Notes")[0])
+    original = WIKILINK.sub("", below.partition("\n## Notes")[0])
     if not heading or any(map(str.isalnum, original)):
         return body
     top, mark, sections = above.partition("\n## ")
@@ -123,7 +127,7 @@ def _prose(body: str) -> str:
             skipping = bool(_TO_DO.match(item))
         if not skipping and not boxes.parse(item) and not item.startswith(f"## {markdown.ORIGINAL}"):
             kept.append(item)
-    text = _WIKILINK.sub(lambda link: link[1] or "", _OURS.sub("", "".join(kept)))
+    text = WIKILINK.sub(lambda link: "" if link["embed"] else words_of(link), _OURS.sub("", "".join(kept)))
     return _DATED.sub(r"\1", text)
 
 

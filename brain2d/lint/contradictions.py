@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 from brain2d import markdown
 from brain2d.language.lexicon import is_past, is_verb, listed, stem
+from brain2d.language.sentences import sentences
 from brain2d.language.terms import fold, terms
 from brain2d.lint.findings import Finding, quoted
 from brain2d.lint.survey import Note, Survey
-from brain2d.markdown import blocks, frontmatter
+from brain2d.markdown import blocks, frontmatter, links
 from brain2d.wiki import pages
 
 _NAMES = terms("january february march april may june july august september october november december")
@@ -29,8 +30,8 @@ _PASSING = {
 _PRONOUNS = set(terms("he she it they his her its their i we you my our your that these those"))
 _TOKEN = re.compile(r"\d++(?:[.,:]\d++)*+(?:st|nd|rd|th)?|[^\W\d_]++|[$€£¥%]")
 _NUMBER = re.compile(r"\d++(?:[.:]\d++)*+")
-_LEAD = re.compile(r"^[\s>]*+(?:(?:[-*+]|\d{1,9}[.)])\s++)?(?:\d{4}-\d\d-\d\d: )?")
-_NOISE = re.compile(r"\s\^[\w-]++|\*\([^()]{0,400}+\)\*|\]\([^()\s]*+\)|https?://\S++")
+_LEAD = re.compile(rf"^[\s>]*+(?:{blocks.BULLET}\s++)?(?:\d{{4}}-\d\d-\d\d: )?")
+_NOISE = re.compile(rf"{blocks.ID.pattern}|\*\([^()]{{0,400}}+\)\*|\]\([^()\s]*+\)|(?i:{links.URL.pattern})")
 _CONFLICT = re.compile(r"\*\(conflicts with \[\[[^\[\]|]*#\^([a-z0-9-]+)\|")
 _HEARSAY = re.compile(r"^(?:[A-Z][\w'-]*+ ){1,3}(?:says|said)(?: that)? ")
 _NEXT_CLAUSE = re.compile(r"; |, (?:next|but|so)\b|,? and (?:he|she|they|we|I)\b")
@@ -45,7 +46,7 @@ class _Claim:
     superseded: bool
 
 
-def sentences(note: Note) -> Iterator[tuple[str, bool]]:
+def statements(note: Note) -> Iterator[tuple[str, bool]]:
     """What a page says, in plain words, and whether each is struck out. Tasks and tables say nothing."""
     for row in frontmatter.split(blocks.shown_only(note.own_text))[1].split("\n"):
         if not row.strip():
@@ -55,8 +56,8 @@ def sentences(note: Note) -> Iterator[tuple[str, bool]]:
         else:
             text, struck = markdown.plain(_NOISE.sub("", _LEAD.sub("", row)[:5000])), "~~" in row
         if not re.match(r"#|\||\[.\]", text):
-            for sentence in re.split(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)\s++(?=[^\da-z])", text.strip()):
-                if 0 < len(sentence) <= _LONGEST:
+            for sentence in sentences(text, edited=True):
+                if len(sentence) <= _LONGEST:
                     yield sentence.replace("~~", ""), struck
 
 
@@ -71,7 +72,7 @@ def contradictions(survey: Survey) -> Iterator[Finding]:
     yield from _remarked(survey)
     claims: dict[tuple[str, ...], list[_Claim]] = defaultdict(list)
     for note in survey.notes.values():
-        for text, struck in sentences(note) if note.folder != "admin" else ():
+        for text, struck in statements(note) if note.folder != "admin" else ():
             if read := _read(_main_clause(text, note), note):
                 claims[read[0]].append(_Claim(note, text, read[1], struck))
     for same in claims.values():
@@ -109,22 +110,26 @@ def _read(text: str, note: Note) -> tuple[tuple[str, ...], tuple[str, ...]] | No
     """A sentence's words and its values, unless it states no lasting fact that has any."""
     tokens = _TOKEN.findall(text)
     keys = [fold(token) for token in tokens]
-    values = {at: value for at in range(len(keys)) if (value := _value(tokens, keys, at))}
-    if not values or "?" in text or _PASSING.intersection(keys):
+    if "?" in text or _PASSING.intersection(keys) or not (verb := _verb(tokens, keys)):
         return None
     # A number before the verb names the subject, as in "Room 12 has 30 seats".
-    verb = _verb(tokens, keys)
-    values = {at: value for at, value in values.items() if verb and at > verb}
+    values = {at: value for at in range(verb + 1, len(keys)) if (value := _value(tokens, keys, at))}
     words = [stem(key) for at, key in enumerate(keys) if at not in values and key not in _SMALL]
     if not values or len(words) < 2:
         return None
-    named = any(token[0].isupper() for at, token in enumerate(tokens) if at and at not in values)
-    # A capital at the start says little, except where a page gathers facts.
-    ordinary = keys[0] in listed("common") or keys[0] in listed("grammar") or is_verb(keys[0])
-    named |= tokens[0][0].isupper() and not ordinary and note.folder != ""
+    named = _names_something(tokens, values, note)
     # "The budget is 500" is about whatever its page is about.
     anywhere = not _PRONOUNS.intersection(keys) and (named or (len(words) > 3 and note.folder == "wiki"))
     return ("" if anywhere else note.path, *sorted(words)), tuple(sorted(values.values()))
+
+
+def _names_something(tokens: list[str], values: dict[int, str], note: Note) -> bool:
+    if any(token[0].isupper() for at, token in enumerate(tokens) if at and at not in values):
+        return True
+    # A capital at the start says little, except where a page gathers facts.
+    first = fold(tokens[0])
+    ordinary = first in listed("common") or first in listed("grammar") or is_verb(first)
+    return tokens[0][0].isupper() and not ordinary and note.folder != ""
 
 
 def _verb(tokens: list[str], keys: list[str]) -> int:

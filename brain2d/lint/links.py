@@ -90,7 +90,7 @@ def _rows(note: Note) -> Iterator[tuple[str, str]]:
     """Each line's words, with its source if it is one of ours."""
     for row in frontmatter.split(blocks.shown_only(note.text))[1].split("\n"):
         if not (ours := pages.lines(row)):
-            yield "", re.sub(r"\[\[[^\[\]]*+\]\]|(?<!\S)[^\s/]*+/\S+", " ", row)
+            yield "", re.sub(r"(?<!\S)[^\s/]*+/\S+", " ", links.WIKILINK.sub(" ", row))
         elif ours[0].kind != "link" and not ours[0].superseded:
             yield ours[0].source, ours[0].text
 

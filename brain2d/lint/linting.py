@@ -9,9 +9,8 @@ from brain2d.lint.survey import Survey
 from brain2d.lint.ticks import answer_ticks, fresh_survey, report_path
 from brain2d.markdown import boxes
 from brain2d.text import decode
-from brain2d.vault import disk, journal, starter
+from brain2d.vault import disk, journal
 from brain2d.vault.catalog.indexer import Progress
-from brain2d.vault.privacy import Source
 from brain2d.wiki import method
 
 
@@ -30,8 +29,12 @@ def lint(brain: Brain, progress: Progress | None = None, *, if_changed: bool = F
     order = list(CHECKS)
     found = sorted({each.key: each for each in found}.values(), key=lambda f: (order.index(f.kind), f.path))
     found = [finding for finding in found if not before.is_dismissed(finding.key)]
-    if not brain.files_here:
-        return found
+    return _publish(brain, found, before, if_changed) if brain.files_here else found
+
+
+def _publish(brain: Brain, found: list[Finding], before: plan.Answers, if_changed: bool) -> list[Finding]:
+    """Write the plan and `lint.md`. Returns the findings that are still open."""
+    vault = brain.vault
     with vault.lock():
         # The daemon may have answered a tick while we were reading.
         now, offers = plan.Answers(vault), before.offers(found)
@@ -58,6 +61,6 @@ def _second_opinion(brain: Brain, survey: Survey, rules: str) -> list[Finding]:
     from brain2d.lint.opinions import opinions
     from brain2d.models.llm import Llm
 
-    shared = survey.gate.allows(Source("", (starter.method_path(brain.vault).name,)))
+    shared = method.is_shared(brain.vault, survey.gate)
     with closing(Llm(brain.settings, brain.vault, brain.clock)) as llm:
         return list(opinions(survey, llm, rules[: brain.settings.llm.context_tokens // 2] * shared))

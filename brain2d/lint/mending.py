@@ -9,12 +9,13 @@ from urllib.parse import quote
 from brain2d import markdown
 from brain2d.brain import Brain
 from brain2d.filing.effects import PageEdit
-from brain2d.lint import merging, upkeep
+from brain2d.lint import merging
 from brain2d.lint.findings import Fix
 from brain2d.lint.survey import Survey
 from brain2d.markdown import links
 from brain2d.markdown.links import Link
 from brain2d.vault import disk, spelling
+from brain2d.vault.catalog import lookups
 from brain2d.vault.layout import MARKER
 from brain2d.vault.spelling import Spelling
 from brain2d.wiki import pages, withdrawing
@@ -44,7 +45,7 @@ def _edit(brain: Brain, path: str, change: Callable[[str], str]) -> bool:
 
 def _restore(brain: Brain, survey: Survey, fix: Fix) -> bool:
     # Asked again under the lock, as the entry may just have been undone.
-    lost = [placement for placement in upkeep.unplaced(survey) if placement.mark == fix.detail]
+    lost = [placement for placement in lookups.unplaced(survey.cache) if placement.mark == fix.detail]
     file = brain.vault.root / fix.page
     if lost:
         staying = [other for other in brain.catalog.placements_on(fix.page) if other.mark != fix.detail]
@@ -139,8 +140,7 @@ def _replan(brain: Brain, gone: str, kept: str) -> None:
     if page is None:  # a wiki page, of which records know nothing
         return
     moving = {placement.mark for placement in brain.catalog.placements_on(gone)}
-    query = "SELECT record FROM placements WHERE mark = ?"
-    ids = {*brain.catalog.linking_to(gone), *(brain.cache.value(query, mark) for mark in moving)}
+    ids = {*brain.catalog.linking_to(gone), *(lookups.record_of_mark(brain.cache, mark) for mark in moving)}
     for record in filter(None, map(brain.store.load, sorted(ids))):
         if record.ticks:  # saving would wipe them
             continue

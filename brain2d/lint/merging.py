@@ -4,7 +4,7 @@ import re
 
 from brain2d import markdown
 from brain2d.language.terms import fold
-from brain2d.markdown import blocks, frontmatter
+from brain2d.markdown import blocks, frontmatter, naming
 from brain2d.markdown.frontmatter import Value
 
 _NEWEST_WINS = ("last_touched", "updated")
@@ -15,10 +15,12 @@ def merged(kept: str, gone: str, names: list[str]) -> str | None:
     """`names` are those of the page that goes, its own first. None if anything of either would be lost."""
     newline = markdown.newline_of(kept)
     block, body = frontmatter.split(gone.replace("\r\n", "\n"))
-    text, left = _with_keys(kept, block or "", names, newline)
-    title = re.match(r"\s*+# ++(.*)", body)
-    if title and fold(markdown.plain(title[1]).strip()) in map(fold, names):
-        body = body[title.end() :]
+    text, left = _with_keys(kept, block or "", newline)
+    text, unlisted = _with_aliases(text, names, newline)
+    left += unlisted
+    title, below = naming.heading(body)
+    if fold(markdown.plain(title).strip()) in map(fold, names):
+        body = below
     (_, opening), *sections = _sections(_without_titles(body))
     rest = f"Merged from {markdown.label(names[0]).strip(' #:')}"
     sections += [(rest, opening)]
@@ -39,7 +41,7 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", fold(text)))
 
 
-def _with_keys(text: str, block: str, names: list[str], newline: str) -> tuple[str, str]:
+def _with_keys(text: str, block: str, newline: str) -> tuple[str, str]:
     """Take over the other page's keys. Returns also the lines that find no room in the frontmatter."""
     theirs, left = frontmatter.keys_of(block), ""
     for key, lines in frontmatter.spans(block):
@@ -53,15 +55,20 @@ def _with_keys(text: str, block: str, names: list[str], newline: str) -> tuple[s
             if plain and frontmatter.read(text).get(key) == wanted:
                 continue
         left += lines
-    keys = frontmatter.read(text)
-    known = [*frontmatter.list_of(keys.get("aliases")), frontmatter.text_of(keys.get("name"))]
-    if new := [name for name in dict.fromkeys(names) if name.lower() not in map(str.lower, known)]:
-        aliases = _joined("aliases", keys.get("aliases"), new)
-        before = text
-        if aliases and not frontmatter.has_comment(text, "aliases"):
-            text = frontmatter.update(text, {"aliases": aliases}, newline)
-        left += frontmatter.line("aliases", new) * (text == before)
     return text, left
+
+
+def _with_aliases(text: str, names: list[str], newline: str) -> tuple[str, str]:
+    """The same for its names."""
+    keys = frontmatter.read(text)
+    known = [name.lower() for name in (*frontmatter.list_of(keys.get("aliases")), keys.text("name"))]
+    new = [name for name in dict.fromkeys(names) if name.lower() not in known]
+    if not new:
+        return text, ""
+    aliases, before = _joined("aliases", keys.get("aliases"), new), text
+    if aliases and not frontmatter.has_comment(text, "aliases"):
+        text = frontmatter.update(text, {"aliases": aliases}, newline)
+    return text, frontmatter.line("aliases", new) * (text == before)
 
 
 def _joined(key: str, own: object, other: object) -> Value | None:

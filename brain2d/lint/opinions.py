@@ -2,19 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 
 import structlog
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from brain2d.errors import Brain2dError
 from brain2d.language.terms import terms
-from brain2d.lint.contradictions import between, sentences
+from brain2d.lint.contradictions import between, statements
 from brain2d.lint.findings import Finding, short
 from brain2d.lint.survey import Note, Survey
 from brain2d.models.llm import BadReply, Llm
-from brain2d.vault import disk
-from brain2d.vault.layout import Vault
+from brain2d.vault import disk, state
 from brain2d.vault.privacy import Source
 
 log = structlog.get_logger()
@@ -44,7 +42,8 @@ class _Reply(BaseModel):
 
 def opinions(survey: Survey, llm: Llm, method: str) -> Iterator[Finding]:
     """Pages beyond `MOST_CALLS`, or after a failure, wait for the next pass."""
-    known, calls = _load(survey.vault), 0
+    file = survey.vault.private / "lint-opinions.json"
+    known, calls = state.load(file, Opinions), 0
     now: Opinions = {}
     for note in (*survey.under("wiki"), *survey.under("people", "projects")):
         said = _said(note)
@@ -65,18 +64,12 @@ def opinions(survey: Survey, llm: Llm, method: str) -> Iterator[Finding]:
             pairs = (pair for pair in known[key] if said.keys() >= set(pair))
             yield from (between(note, said[first], note, said[second]) for first, second in pairs)
     with survey.vault.lock():
-        disk.edit(survey.vault.private / "lint-opinions.json", lambda _: json.dumps(now).encode())
-
-
-def _load(vault: Vault) -> Opinions:
-    with suppress(ValidationError):
-        return TypeAdapter(Opinions).validate_json(disk.read(vault.private / "lint-opinions.json") or b"")
-    return {}
+        disk.edit(file, lambda _: json.dumps(now).encode())
 
 
 def _said(note: Note) -> dict[str, str]:
     said, room = {}, _MOST_CHARACTERS
-    for text, struck in sentences(note):
+    for text, struck in statements(note):
         if not struck and (room := room - len(text)) >= 0:
             said[short(text)] = text
     return said

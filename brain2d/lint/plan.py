@@ -1,13 +1,12 @@
 """What each box in `lint.md` means, and which have been answered. Both are kept in the vault."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from brain2d.lint.findings import Finding, Fix, Kind, short
-from brain2d.vault import disk
+from brain2d.vault import disk, state
 from brain2d.vault.layout import Vault
 
 
@@ -22,9 +21,7 @@ Plan = dict[str, Offer]  # by the key of the finding
 
 def read(vault: Vault) -> Plan:
     """A damaged plan offers nothing, until the next lint replaces it."""
-    with suppress(ValidationError):
-        return TypeAdapter(Plan).validate_json(disk.read(vault.private / "lint-plan.json") or b"")
-    return {}
+    return state.load(vault.private / "lint-plan.json", Plan)
 
 
 def write(vault: Vault, plan: Plan) -> None:

@@ -1,7 +1,6 @@
 """One reading of the vault, which all the checks share."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from brain2d import markdown
 from brain2d.entry import DESTINATIONS
-from brain2d.markdown import frontmatter, links
+from brain2d.markdown import frontmatter, links, naming
 from brain2d.markdown.links import Link, Resolver
 from brain2d.text import one_line, printable
 from brain2d.vault import notes, sharing
@@ -34,7 +33,7 @@ class Note:
         return frontmatter.read(self.text)
 
     def value(self, key: str) -> str:
-        return one_line(frontmatter.text_of(self.keys.get(key)))
+        return one_line(self.keys.text(key))
 
     @property
     def folder(self) -> str:
@@ -45,15 +44,13 @@ class Note:
     @cached_property
     def name(self) -> str:
         stem = PurePosixPath(self.path).stem
-        heading = re.match(r"\s*+# ++(.+)", frontmatter.split(self.text)[1])
-        titled = one_line(markdown.plain(heading[1]), 200) if heading else ""
+        titled = one_line(markdown.plain(naming.heading(frontmatter.split(self.text)[1])[0]), 200)
         fits = self.folder in ("library", "wiki") or slug(titled) in slug(stem) or slug(stem) in slug(titled)
-        spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
-        return self.value("name") or self.value("title") or (fits and titled) or spoken
+        return one_line(naming.stated(self.keys)) or (fits and titled) or naming.spoken(stem)
 
     @property
     def aliases(self) -> list[str]:
-        return frontmatter.list_of(self.keys.get("aliases") or self.keys.get("alias"))
+        return naming.aliases(self.keys)
 
     @property
     def identity(self) -> str:

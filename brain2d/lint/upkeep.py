@@ -6,17 +6,16 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from brain2d import markdown
+from brain2d.entry import Page
 from brain2d.language.terms import terms
 from brain2d.lint.findings import Finding, Fix, quoted
 from brain2d.lint.survey import Note, Survey
 from brain2d.markdown import frontmatter
 from brain2d.vault import properties
-from brain2d.vault.catalog import Catalog
-from brain2d.vault.plans import Placement
-from brain2d.vault.slugs import is_conflict_copy
+from brain2d.vault.catalog import Catalog, lookups
+from brain2d.vault.slugs import is_conflict_copy, original_of
 from brain2d.wiki import pages
 
-_SUFFIX = re.compile(r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| ?\([^()/]{0,100}conflict[^()/]{0,100}\)", re.I)
 _OPENS = re.compile(r"\s*+---[ \t]*+\r?\n(?:\s*+#.*+\n)*+\s*+[\w\"'][\w\"' -]{0,60}+:")
 _STATUSES = {"projects": ("active", "paused", "done"), "admin": ("todo", "done", "dropped")}
 _OLD = timedelta(365)
@@ -28,7 +27,7 @@ def sync_conflicts(survey: Survey) -> Iterator[Finding]:
     for path in survey.files:
         # In the inbox, a conflict copy is taken care of as a drop.
         if is_conflict_copy(path.rpartition("/")[2]) and not path.lower().startswith("inbox/"):
-            original = _SUFFIX.sub("", path)
+            original = original_of(path)
             if original != path and original in files:
                 message = (
                     f"A sync tool left this copy of {original}. Move over what you need, then delete it."
@@ -39,18 +38,9 @@ def sync_conflicts(survey: Survey) -> Iterator[Finding]:
                 yield Finding("sync_conflict", path, message, (path,))
 
 
-def unplaced(survey: Survey) -> list[Placement]:
-    """What filed entries have put on a page, and no page now has the mark of."""
-    stored = survey.cache.column(
-        "SELECT p.json FROM placements AS p JOIN entries ON entries.id = p.entry WHERE status = 'filed'"
-        " AND NOT EXISTS (SELECT 1 FROM marks WHERE mark = p.mark) ORDER BY p.mark"
-    )
-    return [placement for placement in map(Placement.model_validate_json, stored) if not placement.whole]
-
-
 def missing_lines(survey: Survey) -> Iterator[Finding]:
     """An editor that saves an old buffer looks like a deliberate deletion, so the line is only offered."""
-    catalog, lost = Catalog(survey.cache), unplaced(survey)
+    catalog, lost = Catalog(survey.cache), lookups.unplaced(survey.cache)
     elsewhere = {mark for note in survey.notes.values() for mark in markdown.marks(note.text)} if lost else ()
     unmarked: dict[str, list[set[str]]] = {}
     for placement in lost:
@@ -90,12 +80,16 @@ def _problems(note: Note, catalog: Catalog) -> Iterator[str]:
         keys = [key.casefold() for key, _ in frontmatter.spans(block) if key]
         if len(keys) > len(set(keys)):
             yield "Its frontmatter has a key twice, and Obsidian will not show it."
-        allowed, status = _STATUSES.get(note.folder), note.value("status")
-        if allowed and status and note.value("id") and not properties.state(note.keys):
-            yield f"Its status, {quoted(status)}, is none of {', '.join(allowed)}."
-        page, key = catalog.page(note.path), properties.due_key(note.keys)
-        if allowed and page and not page.due_date and (due := note.value(key)):
-            yield f"Its {key}, {quoted(due)}, is not a date such as 2027-01-31, so it never falls due."
+        if allowed := _STATUSES.get(note.folder):
+            yield from _task_problems(note, allowed, catalog.page(note.path))
+
+
+def _task_problems(note: Note, allowed: tuple[str, ...], page: Page | None) -> Iterator[str]:
+    if (status := note.value("status")) and note.value("id") and not properties.state(note.keys):
+        yield f"Its status, {quoted(status)}, is none of {', '.join(allowed)}."
+    key = properties.due_key(note.keys)
+    if page and not page.due_date and (due := note.value(key)):
+        yield f"Its {key}, {quoted(due)}, is not a date such as 2027-01-31, so it never falls due."
 
 
 def stale(survey: Survey) -> Iterator[Finding]:

@@ -10,8 +10,8 @@ from typing import Any
 
 from brain2d import markdown
 from brain2d.language.terms import terms
-from brain2d.markdown import blocks, frontmatter
-from brain2d.markdown.links import linked_notes
+from brain2d.markdown import blocks, frontmatter, naming
+from brain2d.markdown.links import LINK, linked_notes, words_of
 from brain2d.text import one_line, printable
 from brain2d.vault import notes, properties
 from brain2d.vault.layout import destination_of
@@ -27,15 +27,11 @@ _NOT_WORDS = frozenset(
     | {"beads_id", "private", "safety_note", "cssclasses", "publish"}
 )
 _OUR_HEADING = re.compile(r"## (?:Notes|Follow-ups|Context|Related|Original Content)\s*")
-_TITLE = re.compile(r"\s*+# +(.+)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_DATED = re.compile(r"[-*+] (\d{4}-\d\d-\d\d):")
 _SEE = re.compile(r"→ (\[\[library/[^\]\n]{1,400}\]\])", re.IGNORECASE)
 _ONLY_LINK = re.compile(r"[-*+] \[\[[^\]\n]{1,400}\]\][ \t]*(?:\^[\w-]+)?\s*")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]{0,60})")
 _NOISE = re.compile(r"<!--.{0,500}?-->|[A-Za-z0-9+/=]{200,}+|\*\(borderline filing\)\*")
-_WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]{0,400}+\|)?([^\[\]\n]{0,400}+)\]\]")
-_LOCAL_LINK = re.compile(r"\[([^\[\]\n]{0,200}+)\]\((?!\w+:)[^)\n]{0,600}+\)")
 _LEAD = re.compile(r"(?m)^[ \t]*+(?:#{1,6} |[-*+] (?:\[.\] )?|>[> ]*+)")
 _ESCAPE = re.compile(r"\\(?=[^\w\s]|_)")
 _BREAKS = ("\n", ". ", "。", "? ", "! ", " ")
@@ -72,44 +68,54 @@ class Note:
 def parse(path: str, text: str) -> Note:
     block, body = frontmatter.split(printable(text))
     keys = frontmatter.keys_of(block or "")
-    value = keys.text
     stem = path.rpartition("/")[2][:-3]
-    heading = _TITLE.match(body)
-    headline = _plain(heading[1]) if heading else ""
-    title = one_line(value("name", "title") or headline or stem, 300)
-    if heading and headline == title:
-        body = body[heading.end() :]
-    names = frontmatter.list_of(keys.get("aliases") or keys.get("alias"))
+    title, body = _titled(keys, body, stem)
+    names = naming.aliases(keys)
     if stem != title and not set(terms(stem)) <= set(terms(title)):
         names.append(stem)
-    tags = frontmatter.list_of(keys.get("tags") or keys.get("tag"))
-    tags += _TAG.findall(body) if "#" in body else ()
-    destination, wiki = destination_of(path), notes.in_wiki(path)
-    page_id = value("id")
-    passages = list(_passages(body, wiki, notes.entry_of(page_id) if page_id.endswith("-l") else None))
-    if page_id.endswith("-l") and value("source"):
+    page_id = keys.text("id")
+    saved = notes.entry_of(page_id) if page_id.endswith("-l") else None
+    if saved and (source := keys.text("source")):
         # As a passage it would be the shortest, and so be shown for every word of the title.
-        names.append(
-            re.sub(r"^https?://(?:www\.)?", "", frontmatter.text_of(keys.pop(keys.spelt("source"))))[:200]
-        )
-    facts = "\n".join(_properties(keys))
-    # With nothing of its own to say, a note is still found by its title.
-    if facts or all(passage.repeats for passage in passages):
-        passages += map(Passage, cut(facts) or [""])
+        names.append(re.sub(r"^https?://(?:www\.)?", "", source)[:200])
+        del keys[keys.spelt("source")]
+    destination, wiki = destination_of(path), notes.in_wiki(path)
     shelf = re.match(r"(?i)library/([^/]+)/", path)
     is_loose_end = destination not in ("admin", "projects") and properties.state(keys) in (None, "open")
     return Note(
         title=title,
-        type=one_line("wiki" if wiki else _KINDS.get(destination or "") or value("type") or "note", 30),
-        day=_day(value("date", "last_touched", "captured_at", "updated", "created")) or _day(stem),
-        tags=tuple(dict.fromkeys(one_line(tag, 80).lstrip("#").lower() for tag in tags))[:30],
-        passages=tuple(passages),
+        type=one_line("wiki" if wiki else _KINDS.get(destination or "") or keys.text("type") or "note", 30),
+        day=_day(keys.text("date", "last_touched", "captured_at", "updated", "created")) or _day(stem),
+        tags=_tags(keys, body),
+        passages=_with_properties(list(_passages(body, wiki, saved)), keys),
         names=one_line(" ".join(names), 500),
         destination=destination,
-        category=one_line(shelf[1] if shelf else value("category")).lower() or None,
-        due=_day(value(*properties.DUE_KEYS)) if is_loose_end else None,
-        flagged=bool(value("safety_note")),
+        category=one_line(shelf[1] if shelf else keys.text("category")).lower() or None,
+        due=_day(keys.text(*properties.DUE_KEYS)) if is_loose_end else None,
+        flagged=bool(keys.text("safety_note")),
     )
+
+
+def _titled(keys: frontmatter.Keys, body: str, stem: str) -> tuple[str, str]:
+    """The title, and the body without a heading that only repeats it."""
+    heading, rest = naming.heading(body)
+    headline = _plain(heading)
+    title = one_line(naming.stated(keys) or headline or stem, 300)
+    return title, rest if headline == title else body
+
+
+def _tags(keys: frontmatter.Keys, body: str) -> tuple[str, ...]:
+    tags = frontmatter.list_of(keys.get("tags") or keys.get("tag"))
+    tags += _TAG.findall(body) if "#" in body else ()
+    return tuple(dict.fromkeys(one_line(tag, 80).lstrip("#").lower() for tag in tags))[:30]
+
+
+def _with_properties(passages: list[Passage], keys: frontmatter.Keys) -> tuple[Passage, ...]:
+    facts = "\n".join(_properties(keys))
+    # With nothing of its own to say, a note is still found by its title.
+    if facts or all(passage.repeats for passage in passages):
+        return (*passages, *map(Passage, cut(facts) or [""]))
+    return tuple(passages)
 
 
 def _day(text: str) -> str | None:
@@ -130,26 +136,42 @@ def _passages(body: str, wiki: bool, page_entry: str | None) -> Iterator[Passage
     prose: list[str] = []
     for item in blocks.items(body):
         mark = blocks.MARK.search(item) if item[:2] in ("- ", "* ", "+ ") else None
-        sources = linked_notes(item if wiki else " ".join(_SEE.findall(item))) if wiki or mark else []
-        if _OUR_HEADING.fullmatch(item) or ((mark or wiki) and _ONLY_LINK.fullmatch(item)):
+        if _is_frame(item, mark, wiki):
             continue
-        if mark and mark[1].endswith("-c"):  # the box that clears a warning
-            continue
-        if wiki and not sources and notes.WIKI_MARK.search(item):  # the summary
-            sources = [path for path in linked_notes(body) if not notes.in_wiki(path)][:_MOST_SOURCES]
+        sources = _cited(item, body) if wiki else linked_notes(" ".join(_SEE.findall(item)) if mark else "")
         if mark or sources:
-            dated = _DATED.match(item)
-            day, entry = _day(dated[1]) if dated else None, notes.entry_of(mark[1]) if mark else None
+            dated = blocks.DATED.match(item)
+            day = _day(dated[1]) if dated and item.startswith(":", dated.end()) else None
+            entry = notes.entry_of(mark[1]) if mark else None
             yield from (Passage(part, day, entry, tuple(sources)) for part in cut(_plain(item)))
         elif not (wiki and item.startswith("#")):
             prose.append(item)
     yield from (Passage(part, entry=page_entry) for part in cut(_plain("".join(prose))))
 
 
+def _is_frame(item: str, mark: re.Match[str] | None, wiki: bool) -> bool:
+    """A heading of ours, a bare link, or the box that clears a warning."""
+    if _OUR_HEADING.fullmatch(item) or (mark and mark[1].endswith("-c")):
+        return True
+    return bool((mark or wiki) and _ONLY_LINK.fullmatch(item))
+
+
+def _cited(item: str, body: str) -> list[str]:
+    """By a line of a wiki page. Its summary rests on all that the page cites."""
+    if (sources := linked_notes(item)) or not notes.WIKI_MARK.search(item):
+        return sources
+    return [path for path in linked_notes(body) if not notes.in_wiki(path)][:_MOST_SOURCES]
+
+
+def _shown(link: re.Match[str]) -> str:
+    """A link to the web keeps its address, so that it is found by that too."""
+    return link[0] if re.match(r"\w+:", link["bare"] or link["angled"] or "") else words_of(link)
+
+
 def _plain(text: str) -> str:
     """Markdown as the words that it shows, with no empty lines."""
     text = _NOISE.sub("", blocks.MARK.sub("", markdown.without_embeds(text)))
-    text = _ESCAPE.sub("", _LEAD.sub("", _LOCAL_LINK.sub(r"\1", _WIKILINK.sub(r"\1", text))))
+    text = _ESCAPE.sub("", _LEAD.sub("", LINK.sub(_shown, text)))
     return "\n".join(filter(None, map(str.strip, text.split("\n"))))
 
 

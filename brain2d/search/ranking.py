@@ -45,20 +45,8 @@ def fetch(index: Index, scores: Mapping[int, float]) -> list[Found]:
         json.dumps([*scores]),
     )
     found = [
-        Found(
-            number,
-            path,
-            title,
-            heading,
-            kind,
-            _tuple(tags),
-            day,
-            entry,
-            _tuple(repeats),
-            text,
-            scores[number],
-        )
-        for number, path, title, heading, kind, tags, day, entry, repeats, text in rows
+        Found(n, path, title, heading, kind, _tuple(tags), day, entry, _tuple(repeats), text, scores[n])
+        for n, path, title, heading, kind, tags, day, entry, repeats, text in rows
     ]
     return sorted(found, key=lambda one: -one.score)
 

@@ -11,6 +11,9 @@ from brain2d.language.terms import fold
 _LONGEST = 50
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _CONFLICT_COPY = re.compile(r"\.sync-conflict-\d{8}-|conflicted copy|\(conflict\b", re.IGNORECASE)
+_CONFLICT_NOTE = re.compile(
+    r"(?i)\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| ?\([^()/]{0,100}conflict[^()/]{0,100}\)"
+)
 
 
 def slug(title: str) -> str:
@@ -43,6 +46,10 @@ def numbered(stem: str) -> Iterator[str]:
     """The same for a name that already holds its date."""
     yield stem
     yield from (f"{stem}-{n}" for n in itertools.count(2))
+
+
+def original_of(conflict_copy: str) -> str:
+    return _CONFLICT_NOTE.sub("", conflict_copy)
 
 
 def is_conflict_copy(name: str) -> bool:

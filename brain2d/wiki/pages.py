@@ -5,7 +5,7 @@ So the page alone tells which source a line is from, and whether the owner has e
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
@@ -24,6 +24,7 @@ _MARK = re.compile(
     r"[ \t]\^(?P<mark>(?P<source>[a-z][a-z0-9-]{6,50})-(?P<kind>[wks])(?P<check>[0-9a-f]{6}))\b"
 )
 _REMARK = re.compile(r" \*\((superseded by|conflicts with) \[\[[^\[\]|]*#\^([a-z0-9-]+)\|this\]\]\)\*")
+# Part of every stored checksum, so it must not follow what `links` takes for a link.
 _TARGET = re.compile(r"(?<!\\)\[\[([^\[\]|]+)\||(?<!\\)\]\(([^()\s]+)\)")
 _STATEMENT = re.compile(r"[-*+] (?P<day>\d{4}-\d\d-\d\d): (?P<text>.*) — (?P<citation>\[.*)")
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
@@ -56,19 +57,17 @@ def _rows(page: str) -> Iterator[tuple[str, Line | None]]:
         written = row[: found.start()].strip()
         bare = _bare(written)
         parts, targets = _STATEMENT.fullmatch(bare), _TARGET.findall(bare)
-        yield (
-            row,
-            Line(
-                kind=_KINDS[found["kind"]],
-                mark=found["mark"],
-                source=found["source"],
-                text=markdown.plain(parts["text"] if parts else bare.removeprefix("- ")),
-                day=parts["day"] if parts else None,
-                target="".join(targets[-1]) if targets else None,
-                edited=bool(row[found.end() :].strip()) or _check(bare) != found["check"],
-                superseded=any(relation == "superseded by" for relation, _ in _REMARK.findall(written)),
-            ),
+        line = Line(
+            kind=_KINDS[found["kind"]],
+            mark=found["mark"],
+            source=found["source"],
+            text=markdown.plain(parts["text"] if parts else bare.removeprefix("- ")),
+            day=parts["day"] if parts else None,
+            target="".join(targets[-1]) if targets else None,
+            edited=bool(row[found.end() :].strip()) or _check(bare) != found["check"],
+            superseded=any(relation == "superseded by" for relation, _ in _REMARK.findall(written)),
         )
+        yield row, line
 
 
 def _bare(row: str) -> str:
@@ -121,7 +120,7 @@ def touch(page: str, day: date) -> str:
 
 
 def is_ours(page: str) -> bool:
-    return frontmatter.text_of(frontmatter.read(page).get("id")).startswith("topic-")
+    return frontmatter.read(page).text("id").startswith("topic-")
 
 
 def summarise(page: str, source: str, text: str) -> str:
@@ -176,11 +175,7 @@ def repoint(page: str, source: str, target: str) -> str:
     """Have a source's unedited citations lead to where it is now."""
 
     def repointed(row: str, line: Line | None) -> str:
-        if (
-            not line
-            or not line.target
-            or replace(line, source=source, kind="statement", edited=False) != line
-        ):
+        if not line or not line.target or line.edited or (line.source, line.kind) != (source, "statement"):
             return row
         return row.replace(f"[[{line.target}|", f"[[{target}|", 1)
 
@@ -191,12 +186,7 @@ def is_spent(page: str) -> bool:
     """Whether a page that we made has no statement left, and nothing of the owner's."""
     block, body = frontmatter.split(page)
     keys = frontmatter.read(page)
-    frame = (
-        "",
-        f"# {markdown.label(frontmatter.text_of(keys.get('name')))}",
-        f"## {STATEMENTS}",
-        f"## {RELATED}",
-    )
+    frame = ("", f"# {markdown.label(keys.text('name'))}", f"## {STATEMENTS}", f"## {RELATED}")
     return (
         is_ours(page)
         and keys.keys() <= {"name", "tags", "id", "updated"}

@@ -10,6 +10,7 @@ from brain2d.language.sentences import sentences
         ["It rained.", "Did it stop?", "Yes!"],
         ["Dr. Okafor saw J. Smith, e.g. On Monday.", "It went well."],
         ["See no. 4 and fig. 2.", "He said no.", "Ask again."],
+        ["Rs. 500 is due on Nov. 3.", "It was due in Oct.", "Pay it."],
         ["I don't.", "She does."],
         ['She said "go."', "We went (by bus).", "It cost 3.50 each."],
         ["雨です。", "「行く。」と言った。"],
