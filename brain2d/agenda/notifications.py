@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import partial
 
@@ -18,7 +17,7 @@ from brain2d.brain import Brain
 from brain2d.entry import Entry, Page
 from brain2d.errors import Brain2dError, explain
 from brain2d.text import one_line
-from brain2d.vault import disk, sharing
+from brain2d.vault import disk, sharing, state
 from brain2d.vault.catalog import Filter
 from brain2d.vault.disk import sign
 from brain2d.vault.privacy import Gate
@@ -55,11 +54,10 @@ def _show(arguments: list[str]) -> None:
 
 def _announce(brain: Brain, title: str, bodies: Mapping[str, Callable[[], str]]) -> None:
     """Show those that have not been shown. A fault here is no reason to stop anything else."""
-    file, now, shown = brain.vault.private / "notified.json", brain.now(), {}
+    file, now = brain.vault.private / "notified.json", brain.now()
     try:
         with brain.vault.lock():
-            with suppress(ValueError):
-                shown = _SHOWN.validate_json(disk.read(file) or b"{}")
+            shown = state.load(file, dict[str, AwareDatetime])
             if not (new := [key for key in bodies if key not in shown]):
                 return
             kept = {key: at for key, at in shown.items() if now - at < _REMEMBERED}

@@ -22,22 +22,12 @@ from brain2d.entry import Page, status_for
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import spots
 from brain2d.vault import disk, journal
+from brain2d.vault.catalog import mirrored
 from brain2d.vault.disk import sign
 
 log = structlog.get_logger()
 
 _AGAIN = 60.0  # seconds after a fault
-# The placement that put a task's id on a page, and the entry's line beside it. Oldest first.
-_TASKS = """
-SELECT json_extract(b.json, '$.fields.beads_id'), json_extract(line.json, '$.fields.next_action'),
-    json_extract(line.json, '$.fields.due_date'),
-    coalesce((SELECT path FROM marks WHERE mark = line.mark AND path = line.page),
-        (SELECT path FROM marks WHERE mark = line.mark ORDER BY length(path)),
-        (SELECT path FROM pages WHERE id = line.page_id), iif(line.page_id IS NULL, line.page, ''))
-FROM placements AS b CROSS JOIN placements AS line ON line.mark = substr(b.mark, 1, length(b.mark) - 2)
-WHERE b.mark IN (SELECT mark FROM placements WHERE mark GLOB '*-b')
-ORDER BY json_extract(line.json, '$.at'), ifnull(json_extract(line.json, '$.number'), 0)
-"""
 
 
 class Agreed(BaseModel):
@@ -82,7 +72,7 @@ def _load(data: bytes | None) -> dict[str, Agreed]:
 
 
 def _tasks(brain: Brain) -> dict[str, _Task]:
-    agreed, rows = _load(disk.read(_file(brain))), brain.cache.run(_TASKS).fetchall()
+    agreed, rows = _load(disk.read(_file(brain))), mirrored.tasks(brain.cache)
     latest = {path: task for task, _, _, path in rows}
     return {
         task: _Task(

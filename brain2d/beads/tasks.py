@@ -78,7 +78,8 @@ def erase(brain: Brain, forgotten: Collection[str], retitled: Collection[str]) -
             client.retitle(task_id, "Forgotten")
             client.close(ref, "Withdrawn in brain2d")
         elif entry_id in retitled:
-            record = brain.store.load(brain.cache.value("SELECT record FROM entries WHERE id = ?", entry_id))
+            entry = brain.catalog.find(entry_id)
+            record = brain.store.load(entry.record) if entry else None
             titles = (task.title for task in (record.ours.tasks if record else ()) if task.ref == ref)
             client.retitle(task_id, next(titles, "Withdrawn"))
 

@@ -142,7 +142,7 @@ def _is_to_finish(page: Page) -> bool:
 
 
 def follow_ups(day: Day) -> str:
-    people = day.cache.column("SELECT path FROM pages WHERE destination = 'people' ORDER BY path")
+    people = day.catalog.paths_in("people")
     found = [
         (path, line)
         for path in people
@@ -153,7 +153,7 @@ def follow_ups(day: Day) -> str:
 
 
 def open_steps(day: Day) -> str:
-    projects = day.catalog.pages("SELECT json FROM pages WHERE destination = 'projects' ORDER BY path")
+    projects = day.catalog.pages_in("projects")
     found = [
         (page.path, line)
         for page in projects

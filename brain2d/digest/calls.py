@@ -4,7 +4,7 @@ from brain2d import markdown
 from brain2d.digest import acts
 from brain2d.digest.day import Day, dotted, link, section, words
 from brain2d.entry import Entry, Page
-from brain2d.vault.catalog import Filter
+from brain2d.vault.catalog import Filter, periods
 from brain2d.vault.catalog.store import Store
 from brain2d.vault.plans import Option, Order
 
@@ -15,13 +15,9 @@ _KINDS = {"people": "about a person", "projects": "a project", "ideas": "an idea
 
 def your_call(day: Day, store: Store) -> str:
     start = day.now.timestamp() - _BORDERLINE_DAYS * 86400
-    held = day.cache.column("SELECT id FROM entries WHERE status = 'needs_review' ORDER BY captured DESC")
+    held = periods.held(day.cache)
     flagged = [entry.id for entry in day.catalog.entries(Filter(status="filed", flagged=True))]
-    borderline = day.cache.column(
-        "SELECT id FROM entries WHERE touched >= ? AND borderline AND +status = 'filed'"
-        " ORDER BY touched DESC",
-        min(start, day.since.timestamp()) if day.since else 0,
-    )
+    borderline = periods.borderline(day.cache, min(start, day.since.timestamp()) if day.since else 0)
 
     def few(ids: list[str]) -> list[Entry]:
         """The newest, and the others in turn."""

@@ -14,7 +14,7 @@ from brain2d.entry import Page
 from brain2d.markdown import outside
 from brain2d.text import one_line, plural
 from brain2d.vault import notes, secrets
-from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog import Catalog, periods
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
 
@@ -64,11 +64,7 @@ class Day:
 
     def born(self, path: str) -> date:
         """When a page's first entry was captured or, if it is the owner's own, when it was last saved."""
-        first = self.cache.value(
-            "SELECT min(captured) FROM marks CROSS JOIN placements USING (mark)"
-            " CROSS JOIN entries ON entries.id = entry WHERE path = ?",
-            path,
-        )
+        first = periods.first_capture_on(self.cache, path)
         with suppress(OSError, ValueError, OverflowError):
             return min(self.date_of(first or (self.vault.root / path).stat().st_mtime), self.today)
         return self.today

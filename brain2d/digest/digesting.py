@@ -9,13 +9,13 @@ from pathlib import Path
 from brain2d.brain import Brain
 from brain2d.digest import agenda, calls, news, older, quiz, review, saving, stubs
 from brain2d.digest.day import Day, dotted, link, section, words
-from brain2d.digest.neighbours import Neighbour, Neighbours
 from brain2d.errors import Brain2dError
 from brain2d.health import reports
 from brain2d.health.timetable import Timetable
 from brain2d.learn import learning
 from brain2d.lint import ticks as lint_ticks
 from brain2d.search.index import Index
+from brain2d.search.neighbours import Neighbour, Neighbours
 from brain2d.search.searching import Searcher
 from brain2d.text import plural
 from brain2d.vault import ledger
@@ -126,6 +126,10 @@ def _health(brain: Brain, day: Day) -> str:
     if findings := lint_ticks.count(brain):
         page, found = brain.vault.output("lint.md"), plural(findings, "thing")
         lines.append(f"- Lint found {link(page.name, found) if page.exists() else found} to look at")
+    return section("Health", lines + _spend(brain, day))
+
+
+def _spend(brain: Brain, day: Day) -> list[str]:
     days = min((day.today - day.since.date()).days, 31) if day.since else 1
     made = (
         call for back in range(days + 1) for call in ledger.calls(brain.vault, day.today - timedelta(back))
@@ -134,8 +138,8 @@ def _health(brain: Brain, day: Day) -> str:
         cost, tokens = sum(call.cost or 0 for call in paid), sum(call.tokens for call in paid)
         price = "" if not cost else f"\\${cost:.2f}" if cost >= 0.01 else "under a cent"
         when = "yesterday and today" if days == 1 else f"in the last {days + 1} days"
-        lines.append(f"- The LLM {when}: {dotted(plural(len(paid), 'call'), plural(tokens, 'token'), price)}")
-    return section("Health", lines)
+        return [f"- The LLM {when}: {dotted(plural(len(paid), 'call'), plural(tokens, 'token'), price)}"]
+    return []
 
 
 def _problem(brain: Brain, problem: reports.Problem) -> str:

@@ -73,24 +73,25 @@ def merge(old: str, new: str, ours: Iterable[str], seen_ticked: Iterable[str]) -
     fresh = with_ticks(new, ticked).rstrip("\n").split("\n")
     lines = dict(zip(_names(fresh), fresh, strict=True))
 
-    top, *earlier = _take_apart(body, Counter(ours))
+    return properties + "\n".join(_carried_over(_take_apart(body, Counter(ours)), lines, staying)) + "\n"
+
+
+def _carried_over(old: list[_Line], lines: dict[str, str], staying: set[str]) -> list[str]:
+    """The new `lines`, with what the owner did to the old ones. Those that have gone are kept at the end."""
+    top, *earlier = old
     under: dict[str, list[str]] = defaultdict(list, {top.name: top.notes})
     gone: dict[str, list[str]] = {}
     ends = _paragraph_ends(lines)
-    anchor, above, at_end = top.name, list[_Line](), list[str]()
-    for line, following in itertools.zip_longest(earlier, earlier[1:]):
+    anchor, above, at_end = top.name, list[_Line](), _closing_notes(earlier)
+    for line in earlier:
         above = [*(outer for outer in above if _is_under(line.text, outer.text)), line]
-        is_last = following is None or following.text == KEPT
-        if is_last and line.notes and not line.notes[0].startswith((" ", "\t")):
-            at_end, line.notes = at_end + line.notes, []
         if line.name in lines:
             anchor = line.name
             under[anchor] += line.notes
             if line.edited:
                 lines[anchor] = line.text
         elif line.edited or _key(line.text) in staying or (line.notes and boxes.ITEM.match(line.text)):
-            # With what it stood under, or "next week" would not say of what.
-            for outer in above[:-1]:
+            for outer in above[:-1]:  # or "next week" would not say of what
                 keeps_box = _key(outer.text) and outer.name not in lines
                 gone.setdefault(outer.name, [outer.text if keeps_box else _as_context(outer.text)])
             gone[line.name] = [line.text, *line.notes]
@@ -98,10 +99,19 @@ def merge(old: str, new: str, ours: Iterable[str], seen_ticked: Iterable[str]) -
             under[ends.get(anchor, anchor)] += line.notes
 
     merged = [*under[top.name], *(text for name, line in lines.items() for text in (line, *under[name]))]
-    merged += at_end
-    if gone:
-        merged += ["", KEPT, *(text for texts in gone.values() for text in texts)]
-    return properties + "\n".join(merged) + "\n"
+    kept = ["", KEPT, *itertools.chain(*gone.values())] if gone else []
+    return merged + at_end + kept
+
+
+def _closing_notes(lines: list[_Line]) -> list[str]:
+    """Take off what the owner wrote below all of ours, which belongs to no line."""
+    closing: list[str] = []
+    for line, following in itertools.zip_longest(lines, lines[1:]):
+        is_last = following is None or following.text == KEPT
+        if is_last and line.notes and not line.notes[0].startswith((" ", "\t")):
+            closing += line.notes
+            line.notes = []
+    return closing
 
 
 def _paragraph_ends(lines: dict[str, str]) -> dict[str, str]:

@@ -8,16 +8,14 @@ from brain2d.digest.day import Day, Fact, link, naming, section, words
 from brain2d.entry import Entry
 from brain2d.text import plural
 from brain2d.triage import prefixes
+from brain2d.vault.catalog import periods
 
 _MOST, _MOST_AFTER_A_GAP = 8, 15
 _ORDER = ("people", "projects", "ideas", "library", "admin")
 
 
 def filed(day: Day) -> str:
-    ids = day.cache.column(
-        "SELECT id FROM entries WHERE touched >= ? AND +status = 'filed' ORDER BY touched DESC, arrived DESC",
-        day.since.timestamp() if day.since else 0,
-    )
+    ids = periods.filed(day.cache, day.since.timestamp() if day.since else 0)
     away = (day.today - day.since.date()).days if day.since else 0
     newest = [day.catalog.entry(entry) for entry in ids[: _MOST if away == 1 else _MOST_AFTER_A_GAP]]
     shown = [entry for entry in reversed(newest) if entry.page]

@@ -8,12 +8,13 @@ from datetime import timedelta
 from brain2d import markdown
 from brain2d.digest import news
 from brain2d.digest.day import Day, link, section, words
-from brain2d.digest.neighbours import Neighbour
 from brain2d.language.terms import terms
 from brain2d.markdown import frontmatter
 from brain2d.markdown.links import linked_notes
+from brain2d.search.neighbours import Neighbour
 from brain2d.text import decode, one_line
 from brain2d.vault import disk, notes, privacy
+from brain2d.vault.catalog import periods
 from brain2d.vault.layout import destination_of
 
 _COUNT = 3
@@ -59,7 +60,7 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
             path, title, f"close to {markdown.link(seed, one_line(name, 50))}"
         ):
             used.add(seed)
-    pool = day.cache.column("SELECT path FROM pages WHERE destination IN ('ideas', 'library') ORDER BY path")
+    pool = day.catalog.paths_in("ideas", "library")
     for path in random.Random(day.today.toordinal()).sample(pool, min(len(pool), _TRIES)):
         if len(lines) >= _COUNT - 1:
             break
@@ -76,12 +77,7 @@ def _linked(day: Day, back: int) -> list[str]:
 
 def _this_week(day: Day) -> Iterator[tuple[str, str]]:
     """The pages of the newest captures. An errand is seldom what an old note bears on."""
-    ids = day.cache.column(
-        "SELECT id FROM entries WHERE captured >= ? AND +status = 'filed' AND destination != 'admin'"
-        " AND json_extract(json, '$.safety_note') IS NULL ORDER BY captured DESC LIMIT ?",
-        (day.now - timedelta(days=7)).timestamp(),
-        _SEEDS,
-    )
+    ids = periods.thoughts(day.cache, (day.now - timedelta(days=7)).timestamp(), _SEEDS)
     yield from {entry.page: entry.title or "" for entry in map(day.catalog.entry, ids) if entry.page}.items()
 
 

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from brain2d.digest.day import Day, section
 from brain2d.text import plural
 from brain2d.vault import disk
+from brain2d.vault.catalog import periods
 
 _WIDTH = 8  # of a bar, so that two fit side by side on a phone
 _NOUNS = {
@@ -26,14 +27,11 @@ def last_week(day: Day) -> str:
         return ""
     days = [monday - timedelta(days=back) for back in range(7, 0, -1)]
     before, start, end = (_midnight(day, monday - timedelta(days=back)) for back in (14, 7, 0))
-    kept = "FROM entries WHERE captured >= ? AND captured < ? AND +status IN ('filed', 'needs_review')"
-    rows = day.cache.run(
-        f"SELECT captured, iif(status = 'filed', destination, '') {kept}", start, end
-    ).fetchall()
+    rows = periods.captured(day.cache, start, end)
     came, done = Counter(day.date_of(captured) for captured, _ in rows), _done(day, days)
     if not came and not done:
         return ""
-    earlier = day.cache.value(f"SELECT count(*) {kept}", before, start)
+    earlier = len(periods.captured(day.cache, before, start))
     summary = f"**{len(rows):,} came in, {done.total():,} got done.**"
     kinds = Counter(destination for _, destination in rows if destination in _NOUNS)
     parts = ", ".join(_counted(count, _NOUNS[kind]) for kind, count in kinds.most_common())

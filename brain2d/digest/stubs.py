@@ -54,26 +54,33 @@ class Stub(BaseModel):
         """Take in the boxes of the digest and its copies. A box that is missing has not changed."""
         known = {name: {k: on for k, on in found.items() if k in self.acts} for name, found in files.items()}
         own, was = known.pop(self.file, {}), set(self.ticked)
-        in_copies = {key for found in known.values() for key, on in found.items() if on}
+        in_copies = {key for found in known.values() for key in _on(found)}
         arrived = in_copies.difference(*self.copies.values())
-        ticks = ({key for key, on in own.items() if on} | arrived) - was
+        ticks = (_on(own) | arrived) - was
         # A sync tool may have moved our file aside, and put one without the tick in its place.
-        moved = {key for key in arrived if not own.get(key)}
-        unticks = {key for key in was if own.get(key) is False} - moved
-        # Two answers to one question are no answer. They stay unseen, so unticking one lets the other act.
-        asked = Counter(_question(self.acts[key]) for key in ticks)
-        unclear = {key for key in ticks if (about := _question(self.acts[key])) and asked[about] > 1}
-
-        self.ticked = sorted((was - unticks - moved) | {k for k, on in own.items() if on} - unclear)
-        for name in self.copies.keys() | known.keys():
-            before, found = set(self.copies.get(name, ())), known.get(name)
-            states = dict.fromkeys(unticks, False) if found is None else found
-            now_ticked = {key for key in before | states.keys() if states.get(key, True)}
-            self.copies[name] = sorted(now_ticked - (unclear - before))
+        moved = arrived - _on(own)
+        unticks = (was & own.keys()) - _on(own) - moved
+        unclear = self._unclear(ticks)
+        self.ticked = sorted((was - unticks - moved) | _on(own) - unclear)
+        self._see_copies(known, unticks, unclear)
         # Unticks first: "done" taken back and "drop it" ticked, in one save, ends as dropped.
         for key in [*sorted(unticks), *(key for key in self.acts if key in ticks - unclear)]:
             self.waiting.pop(key, None)
             self.waiting[key] = Turn(ticked=key in ticks, at=now)
+
+    def _unclear(self, ticks: set[str]) -> set[str]:
+        """Two answers to one question are none. They stay unseen, so unticking one lets the other act."""
+        asked = Counter(_question(self.acts[key]) for key in ticks)
+        return {key for key in ticks if (about := _question(self.acts[key])) and asked[about] > 1}
+
+    def _see_copies(self, known: dict[str, dict[str, bool]], unticks: set[str], unclear: set[str]) -> None:
+        for name in self.copies.keys() | known.keys():
+            before, states = set(self.copies.get(name, ())), known.get(name, dict.fromkeys(unticks, False))
+            self.copies[name] = sorted(((before - states.keys()) | _on(states)) - (unclear - before))
+
+
+def _on(boxes: Mapping[str, bool]) -> set[str]:
+    return {key for key, is_ticked in boxes.items() if is_ticked}
 
 
 def _question(act: Act) -> str | None:

@@ -3,16 +3,15 @@
 from brain2d.brain import Brain
 from brain2d.digest.acts import Target
 from brain2d.entry import DESTINATIONS, Page
+from brain2d.vault.catalog import whereabouts
 from brain2d.vault.disk import sign
 
 
 def remember(brain: Brain, target: Target, path: str) -> None:
     """Note what else a page with no id can be known by."""
     if target.id is None:
-        stamp = brain.cache.value("SELECT stamp FROM files WHERE path = ?", path)
-        target.path, target.file = path, stamp and stamp.rpartition(":")[0]  # a rename changes the last part
-        ours = "SELECT mark FROM marks CROSS JOIN placements USING (mark) WHERE path = ?"
-        target.mark = brain.cache.value(ours, path)
+        target.path, target.file = path, whereabouts.file_of(brain.cache, path)
+        target.mark = whereabouts.mark_on(brain.cache, path)
 
 
 def find(brain: Brain, target: Target) -> Page | None:
@@ -26,18 +25,15 @@ def find(brain: Brain, target: Target) -> Page | None:
 
 
 def _look_up(brain: Brain, target: Target) -> Page | None:
-    pages = brain.catalog.pages
-    marked = "SELECT json FROM marks CROSS JOIN pages USING (path) WHERE mark = ?"
+    catalog = brain.catalog
     if target.id:
-        found = pages("SELECT json FROM pages WHERE id = ?", target.id) or pages(marked, target.id)
+        found = catalog.with_id(target.id) or whereabouts.by_mark(catalog, target.id)
     else:
-        same_file = "SELECT json FROM files CROSS JOIN pages USING (path) WHERE instr(stamp, ? || ':') = 1"
-        unnumbered = "SELECT json FROM pages WHERE id IS NULL"
         found = (
-            pages("SELECT json FROM pages WHERE path = ?", target.path)
-            or pages(marked, target.mark)
-            or pages(same_file, target.file)
-            or [page for page in pages(unnumbered) if sign(page.name) == target.name]
+            whereabouts.by_path(catalog, target.path)
+            or whereabouts.by_mark(catalog, target.mark)
+            or whereabouts.by_file(catalog, target.file)
+            or [page for page in whereabouts.without_id(catalog) if sign(page.name) == target.name]
         )
     found = [page for page in found if sign(page.path) == target.place] or found
     return found[0] if len(found) == 1 else None

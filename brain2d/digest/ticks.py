@@ -195,11 +195,7 @@ class Ticks:
 
     def _on_entry(self, stub: Stub, key: str, act: OnEntry, turn: Turn) -> None:
         brain, undo = self._brain, stub.undo.get(key)
-        try:
-            entry = brain.catalog.entry(act.entry)
-        except Brain2dError:
-            entry = None
-        if entry is None or entry.id != act.entry:
+        if not (entry := brain.catalog.find(act.entry)):
             raise _Moot("its entry has gone")
         records = [entry.record]
         if not turn.ticked:
@@ -251,10 +247,7 @@ def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
         case "drop":
             after = now if page.status == "done" else _dropped(page)
         case "next-week":
-            later = turn.at.date() + timedelta(weeks=1)
-            # A time that was part of the date stays.
-            hour = f"T{page.due_time}" if page.due_time and re.search(r"(?i):|\d ?[ap]m", now or "") else ""
-            after = now if page.due_date and page.due_date >= later else f"{later}{hour}"
+            after = _a_week_on(page, now, turn.at.date())
         case "next-action":
             if now and act.words not in (sign(now), sign(page.about)):
                 raise _Moot("its project has another next action now")
@@ -264,6 +257,13 @@ def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
                 raise _Moot("its line has gone from the page")
             after = "".join("x" if boxes.meaning(mark) == "open" else mark for mark in now)
     return None if (after or "").lower() == (now or "").lower() else Undo(before=now, after=after)
+
+
+def _a_week_on(page: Page, now: str | None, today: date) -> str | None:
+    later = today + timedelta(weeks=1)
+    # A time that was part of the date stays.
+    hour = f"T{page.due_time}" if page.due_time and re.search(r"(?i):|\d ?[ap]m", now or "") else ""
+    return now if page.due_date and page.due_date >= later else f"{later}{hour}"
 
 
 def _plan_back(

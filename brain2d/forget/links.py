@@ -30,7 +30,7 @@ class Links:
     def heir(self, path: str) -> Page | None:
         """What has become of a page that the entry made."""
         page_id = self._trace.made.get(self._trace.sign(path))
-        found = self._brain.catalog.pages("SELECT json FROM pages WHERE id = ?", page_id) if page_id else []
+        found = self._brain.catalog.with_id(page_id) if page_id else []
         return min(found, key=lambda page: (page.path != path, len(page.path)), default=None)
 
     def says(self, path: str) -> set[str]:

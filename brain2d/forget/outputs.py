@@ -76,9 +76,7 @@ class Outputs:
         if isinstance(act, OnEntry):
             return act.entry == trace.entry or self._leads_to_it(act.order)
         if isinstance(act, OnPage):
-            names = self._brain.cache.column(
-                "SELECT json_extract(json, '$.name') FROM pages WHERE id = ?", act.page.id
-            )
+            names = [page.name for page in self._brain.catalog.with_id(act.page.id or "")]
             changed = trace.is_mark(act.page.id) and act.page.name not in map(sign, names)
             return changed or act.words == sign(f"{trace.entry}-f")
         # The wrong answers come from other pages.

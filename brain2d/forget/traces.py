@@ -27,7 +27,6 @@ from brain2d.vault.records import Record
 
 WORDED_KEYS = ("context", "one_liner", "next_action", "aliases", "tags", "source", "author")
 HEADINGS = re.compile(r"(?m)^## (Notes|Follow-ups|Context|Related|Key Points|Images|Original Content)\s*$")
-_OTHERS = "SELECT json FROM entries WHERE id != ?"
 _NOTES = re.compile(rf"(?ms)^## Notes$.*?(?=^## {markdown.ORIGINAL}$)")
 _STAMP = re.compile(r"^\d{4}-\d\d-\d\d-|^\d{8}-\d{6}-|-\d{8}(-\d+)?$")  # what we add to a file's name
 
@@ -68,27 +67,28 @@ def name_words(path: str) -> set[str]:
 def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     trace = Trace(entry=entry_id, record=record.id, whole=not record.ours.plan)
     item = next((item for item in record.ours.plan if item.id == entry_id), Item(id=entry_id))
-    found = brain.catalog.pages("SELECT json FROM pages WHERE id GLOB ?", f"{entry_id}*")
-    made = [page for page in found if trace.is_mark(page.id)]
-    others = list(map(Entry.model_validate_json, brain.cache.column(_OTHERS, entry_id)))
+    made = [page for page in brain.catalog.with_id_from(entry_id) if trace.is_mark(page.id)]
+    others = brain.catalog.all_but(entry_id)
 
     texts = [*_said(record, item), *_written(brain, item)]
     texts += [item.title or ""] * (not item.placements or trace.is_mark(item.placements[-1].page_id))
     trace.lines = {trace.sign(markdown.plain(line)) for text in texts for line in text.split("\n")}
     trace.lines.add(trace.sign(record.ours.origin.drop or ""))
     words = stems("\n".join(texts))
-    # A question names what it asks about, and so is no other source for those words.
-    said = "\n".join(_text_of(other) for other in others if other.type != "question")
-    elsewhere = set(map(lexicon.stem, set(terms(said))))
-    trace.words, trace.own = set(map(trace.sign, words)), set(map(trace.sign, words - elsewhere))
+    trace.words, trace.own = set(map(trace.sign, words)), set(map(trace.sign, words - _said_by(others)))
     trace.pages = {trace.sign(brain.catalog.locate(placed) or placed.page) for placed in item.placements}
     for page in made:
         paths = {page.path, *(placed.page for placed in brain.catalog.placements_on(page.path))}
         paths |= {PurePosixPath(path).name for path in paths}
         trace.made |= dict.fromkeys(map(trace.sign, paths), page.id or "")
-    sharing = map(brain.catalog.entry, _find_sharers(brain, made, others))
-    trace.sharers = {other.id: trace.sign(other.title or "") for other in sharing}
+    trace.sharers = {other.id: trace.sign(other.title or "") for other in _find_sharers(brain, made, others)}
     return trace
+
+
+def _said_by(others: list[Entry]) -> set[str]:
+    """A question names what it asks about, and so is no other source for those words."""
+    said = "\n".join(_text_of(other) for other in others if other.type != "question")
+    return set(map(lexicon.stem, set(terms(said))))
 
 
 def words_of(entry: Entry) -> set[str]:
@@ -102,16 +102,21 @@ def _text_of(entry: Entry) -> str:
 
 def sharers(brain: Brain, trace: Trace) -> list[Entry]:
     """As they are now."""
-    known = (name for name in trace.sharers if brain.cache.value("SELECT 1 FROM entries WHERE id = ?", name))
-    return [brain.catalog.entry(name) for name in known]
+    return list(filter(None, map(brain.catalog.find, trace.sharers)))
 
 
-def _find_sharers(brain: Brain, made: list[Page], others: list[Entry]) -> list[str]:
+def retitled(brain: Brain, trace: Trace) -> list[str]:
+    """The other entries whose page has lost words of its name."""
+    now = sharers(brain, trace)
+    return [other.id for other in now if trace.sharers[other.id] != trace.sign(other.title or "")]
+
+
+def _find_sharers(brain: Brain, made: list[Page], others: list[Entry]) -> list[Entry]:
     titles = {page.name for page in made}
     on = {entry.id for page in made for entry in brain.catalog.entries_on(page.path)}
     linking = {record for page in made for record in brain.catalog.linking_to(page.path)}
     return [
-        other.id
+        brain.catalog.entry(other.id)
         for other in others
         if other.id in on or other.record in linking or (not other.page and other.title in titles)
     ]

@@ -10,7 +10,7 @@ from owner import until
 from structlog.testing import capture_logs
 
 from brain2d import config, logs
-from brain2d.brain import Brain
+from brain2d.brain import Brain, slow
 from brain2d.daemon.rounds import Rounds
 from brain2d.inbox import drops, intake, timing
 
@@ -18,7 +18,7 @@ from brain2d.inbox import drops, intake, timing
 @pytest.fixture
 def go_round(owner, monkeypatch):
     """Go round until something is true, with next to no back-off."""
-    monkeypatch.setattr(timing, "back_off", lambda _: 0.01)
+    monkeypatch.setattr(slow, "back_off", lambda _: 0.01)
     rounds = Rounds(Brain.open(config.load()), threading.Event())
     logs.configure()
     return lambda condition: until(lambda: (rounds.step(lambda: False), condition(rounds.intake))[1])

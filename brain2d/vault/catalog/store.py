@@ -68,9 +68,11 @@ class Store:
         else:
             self.rename(record, home)
 
-    def rename(self, record: Record, folder: Path | None = None) -> None:
-        """Name a record's file after its words as they now read."""
-        before, record.path = record.path, self._name_in(folder or record.path.parent, record)
+    def rename(self, record: Record, folder: Path | None = None, stem: str | None = None) -> None:
+        """Name a record's file `stem`, or else after its words as they now read."""
+        before, folder = record.path, folder or record.path.parent
+        free = self._vault.free(folder, slugs.numbered(stem)) if stem else self._name_in(folder, record)
+        record.path = free
         disk.move(before, record.path)
         self._indexer.saved(record, moved_from=before)
 
