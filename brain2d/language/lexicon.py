@@ -10,7 +10,6 @@ from typing import NamedTuple
 from brain2d.language.terms import CJK, fold, terms
 
 LANGUAGES = ("en", "es", "fr", "pt", "de")
-URL = re.compile(r"(?:https?://|www\.)\S+")
 
 # Accents, and the vowel signs of Indic scripts and Thai, are part of a word though they are not letters.
 _LETTER = rf"(?:[^\W_{CJK}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0e4e])"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from brain2d.language import cjk
 from brain2d.language.lexicon import (
-    URL,
     Word,
     fillers,
     has_cjk,
@@ -20,6 +19,7 @@ from brain2d.language.lexicon import (
 )
 from brain2d.language.namesakes import titles
 from brain2d.language.phrases import pattern
+from brain2d.markdown import links
 
 _LONGEST = 5
 _ENOUGH = 2
@@ -294,7 +294,7 @@ def _written(words: Sequence[Word]) -> str:
 
 def subject(text: str, prefixed: bool = False) -> str | None:
     """The name of the person whom a note is about: the first that is clearly one."""
-    text = URL.sub(lambda match: "/" * len(match[0]), text)
+    text = links.ADDRESS.sub(lambda match: "/" * len(match[0]), text)
     if has_cjk(text) and (name := cjk.subject(text, prefixed)):
         return name
     words = split(text)[:80]
@@ -361,11 +361,8 @@ def mentioned(
         end = reading.run(at) if word.key in known or word.key in titles() or _given(word) else at
         for size in range(2, _LONGEST + 1):
             run = words[at : at + size]
-            if (
-                word.key in known
-                and tuple(w.key for w in run) in whole
-                and all(w.gap == " " for w in run[1:])
-            ):
+            spaced = all(w.gap == " " for w in run[1:])
+            if word.key in known and spaced and tuple(w.key for w in run) in whole:
                 end = max(end, at + len(run))
         if end == at and word.key in known and word.text.istitle() and not word.opens:
             end = at + 1
@@ -397,11 +394,8 @@ def _word_used_as_name(reading: _Reading, start: int, end: int) -> bool:
         return True
     if not first.capital:
         return end > start + 1 and not all(_ordinary(w.key) or _also_a_word(w) for w in words[start:end])
-    return (
-        not first.opens
-        or first.possessive
-        or (reading.joined(end) and words[end].key in listed("names", "says"))
-    )
+    says = reading.joined(end) and words[end].key in listed("names", "says")
+    return says or first.possessive or not first.opens
 
 
 def is_another(name: str, text: str) -> bool:

@@ -94,16 +94,9 @@ def _subject(words: Sequence[Word]) -> tuple[int, int] | None:
 def _numbers_it(words: Sequence[Word], start: int, at: int) -> bool:
     """Whether a number is the name's, as in "Greenhouse 2", and not a count, as in "novel 12 chapters"."""
     number, after = words[at].key, key_after(words, at)
-    plural = (
-        (after.endswith("s") or is_past(after))
-        and at - start > 1
-        and after not in listed("projects", "state", "link")
-    )
-    return (
-        re.fullmatch(r"1?\d|\d{4}", number) is not None
-        and not plural
-        and after not in listed("projects", "unit")
-    )
+    counted = (after.endswith("s") or is_past(after)) and after not in listed("projects", "state", "link")
+    counts = (counted and at - start > 1) or after in listed("projects", "unit")
+    return not counts and re.fullmatch(r"1?\d|\d{4}", number) is not None
 
 
 def _is_one_thing(words: Sequence[Word], start: int, at: int) -> bool:
@@ -248,12 +241,8 @@ def _foreign(words: Sequence[Word], text: str, code: str) -> Iterator[Phrase]:
         if code == "de":
             return word.capital or text.islower()
         introduced = at > 0 and words[at - 1].key in articles
-        return (
-            introduced
-            or is_work(word.key)
-            or (word.capital and not word.opens)
-            or not FOREIGN_VERB.match(word.text)
-        )
+        named = word.capital and not word.opens
+        return introduced or named or is_work(word.key) or not FOREIGN_VERB.match(word.text)
 
     for rank, start in enumerate(filter(is_noun, range(len(words)))):
         last = start

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from brain2d.language.lexicon import has_cjk
 from brain2d.language.sentences import sentences
+from brain2d.markdown import blocks, links
 from brain2d.text import printable
 
 _HEAD, _TAIL = 60_000, 15_000  # characters read; what a long text says, it says at its ends
 _BREATH = 28  # words of unpunctuated speech that stand for a sentence
 
 _FRONTMATTER = re.compile(r"\A---\n(?:[\w -].*\n){1,60}?---\n")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _UNDERLINE = re.compile(r"([-=~^*#_+])\1{2,}")
 _HEADING = re.compile(r"#{1,6}\s+(.*)")
 _ITEM = re.compile(r"(?:[-*+•▪]|[QA][.:]|\d{1,2}[.)])\s+(?:\[.\]\s+)?|・")
@@ -28,7 +28,6 @@ _MARKUP = re.compile(
     r"|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 )
 _EMPHASIS = re.compile(r"(?<!\w)_([^\W_][^_]{0,100}+)_(?!\w)")
-_URL = re.compile(r"https?://|www\.")
 _MAIL_FIELD = re.compile(r"(?i)(from|to|cc|bcc|date|sent|subject|reply-to|attachments?):\s*(.*)")
 _NOT_PROSE = re.compile(
     r"\.\. |:\w[\w -]{0,20}:|\$ |>>>|\[[^\]]{1,80}\]:|[+|][-=:| +]{4}|\|[\w -]{1,30}\|(?: \||$)"
@@ -121,7 +120,7 @@ def _add(document: Document, kind: str, words: str, section: str) -> None:
     if size(words) > 60 * len(pieces):
         pieces = list(_breaths(words))
     for at, piece in enumerate(pieces):
-        if _BOILERPLATE.search(piece) or _URL.search(piece):
+        if _BOILERPLATE.search(piece) or links.ADDRESS.search(piece):
             continue
         document.lines.append(piece)
         if kind != "row" and _is_prose(piece):
@@ -132,14 +131,15 @@ def _add(document: Document, kind: str, words: str, section: str) -> None:
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
     """Each heading, item, table row and paragraph, with wrapped lines joined."""
-    kind, held, fenced = "text", list[str](), False
-    for number, raw in enumerate([*re.sub(r"(?s)<!--.{0,2000}?-->", "", text).split("\n"), ""]):
-        line, fence = raw.strip().removeprefix("> "), bool(_FENCE.match(raw))
-        fenced ^= fence
+    lines = [*re.sub(r"(?s)<!--.{0,2000}?-->", "", text).split("\n"), ""]
+    fenced = {number for block in blocks.fences(lines) for number in block}
+    kind, held = "text", list[str]()
+    for number, raw in enumerate(lines):
+        line = raw.strip().removeprefix("> ")
         if len(held) == 1 and _UNDERLINE.fullmatch(line):
             kind = "heading"
         indented = not held and raw.startswith(("    ", "\t")) and not _ITEM.match(line)
-        role, words = ("", "") if fenced or fence or indented else _line(line, number)
+        role, words = ("", "") if number in fenced or indented else _line(line, number)
         if held and (role != "text" or line[0] == "|" or not _runs_on(held[-1], line)):
             yield kind, _joined(held)
             kind, held = "text", []

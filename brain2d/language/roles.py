@@ -7,6 +7,7 @@ from brain2d.language import cjk
 from brain2d.language.lexicon import Word, fillers, has_cjk, is_verb, key_before, listed, split
 from brain2d.language.phrases import clauses, finished, pattern, without_loose_end
 from brain2d.language.sentences import sentences
+from brain2d.language.terms import terms
 
 _OWN = re.compile(
     r"(?i)^(?:my|our|the|an?|mi|nuestr[oa]|el|la|mon|ma|notre|le|meu|minha|o|meine?|unsere?|der|die) "
@@ -17,29 +18,8 @@ _NAMING = re.compile(
 _FETCHED = re.compile(r"(?i)\b(?:up|collect\w*|fetch\w*) $")
 _REACHED = re.compile(r"(?i)\b(?:call|spoke|talk|email|rang|phone|heard)\w*(?: with| to| from)? $")
 _IS = r"(?:is|['’]s|es|est|é|ist)"
-_WITHIN = frozenset(
-    (
-        "of",
-        "at",
-        "for",
-        "in",
-        "from",
-        "on",
-        "the",
-        "de",
-        "del",
-        "du",
-        "da",
-        "do",
-        "en",
-        "chez",
-        "bei",
-        "my",
-        "our",
-        "a",
-        "an",
-    )
-)
+_BARE_ROLES = ("colleague", "coworker", "boss", "friend", "client")
+_WITHIN = frozenset(terms("of at for in from on the de del du da do en chez bei my our a an"))
 
 
 def context(name: str, text: str) -> str | None:
@@ -90,23 +70,21 @@ def _noun_phrase(text: str) -> str:
     small -= {word.key for at, word in enumerate(words) if key_before(words, at) == "the"}
     end = 0
     for at, word in enumerate(words):
-        acts = (
-            at > 0
-            and words[at - 1].key not in (*_WITHIN, "old", "new")
-            and not _is_role(word)
-            and not word.capital
-        )
-        inflected = word.key.endswith(("ed", "ing")) or (
-            is_verb(word.key) and word.key not in listed("verbs", "english")
-        )
-        if (
-            (word.key in small and not word.text.isupper())
-            or (acts and inflected and not (word.key.endswith("ing") and at == 1))
-            or (word.key == "next" and "next door" not in clause)
-        ):
+        if word.key in small and not word.text.isupper():
+            break
+        if (at and _is_predicate(words, at)) or (word.key == "next" and "next door" not in clause):
             break
         end = word.end
     return without_loose_end(clause[:end])
+
+
+def _is_predicate(words: list[Word], at: int) -> bool:
+    word = words[at]
+    if words[at - 1].key in (*_WITHIN, "old", "new") or _is_role(word) or word.capital:
+        return False
+    if word.key.endswith("ing"):
+        return at > 1
+    return word.key.endswith("ed") or (is_verb(word.key) and word.key not in listed("verbs", "english"))
 
 
 def _role_before(before: str) -> str | None:
@@ -118,26 +96,23 @@ def _role_before(before: str) -> str | None:
     # "A woman called Ana" says nothing, and "the kid who mows our lawn" ends in no role.
     if words[-1].key in listed("kin", "someone") or any(word.key in ("who", "per") for word in words):
         return None
+    if role := _owned_role(lead, words, named=bool(re.search("(?i)called|named", before[-12:]))):
+        return role
+    bare = words[-1].key in listed("kin", "family", "home", "service") or words[-1].key in _BARE_ROLES
+    return lead[words[0].start :] if bare and len(words) <= 2 and not is_verb(words[0].key) else None
+
+
+def _owned_role(lead: str, words: list[Word], *, named: bool) -> str | None:
+    """The role that follows the last article or possessive."""
     for at in reversed(range(len(words))):
         rest = lead[words[at].start :]
         if words[at].possessive and _is_role(words[-1]):
             return rest
-        if (
-            _OWN.match(rest)
-            and _noun_phrase(rest) == rest
-            and not (at and words[at - 1].key in ("of", "at", "from"))
-        ):
-            owned = words[at].key in ("my", "our") or re.search("(?i)called|named", before[-12:])
-            if owned or any(map(_is_role, words[at:])):
-                return _OWN.sub("", rest)
-    return (
-        lead[words[0].start :]
-        if len(words) <= 2
-        and words[-1].key
-        in listed("kin", "family", "home", "service") | {"colleague", "coworker", "boss", "friend", "client"}
-        and not is_verb(words[0].key)
-        else None
-    )
+        inner = at and words[at - 1].key in ("of", "at", "from")
+        is_role = named or words[at].key in ("my", "our") or any(map(_is_role, words[at:]))
+        if is_role and not inner and _OWN.match(rest) and _noun_phrase(rest) == rest:
+            return _OWN.sub("", rest)
+    return None
 
 
 def _role_after(after: str) -> str | None:

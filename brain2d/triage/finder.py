@@ -15,6 +15,7 @@ from brain2d.language import likeness, names, namesakes
 from brain2d.language.lexicon import Word, has_cjk, opening, split
 from brain2d.language.namesakes import Fit, forms
 from brain2d.language.phrases import prose
+from brain2d.markdown.blocks import without_code
 from brain2d.markdown.links import BRACKETED
 from brain2d.triage import people, prefixes, project_news
 
@@ -22,10 +23,8 @@ _MOST_RIVALS = 5
 _MOST_RELATED = 3
 _MOST_NOTES = 30
 _LINKED_LENGTH = 10_000
-_NOT_PROSE = re.compile(
-    rf"{BRACKETED}|```(?s:.*?)(?:```|\Z)|`[^`\n]*`"
-    r"|(?<!\S)(?:#\w\S*|[^\s@/\\]*+[@/\\]\S+)|\b\w++\.[a-z]{2,4}\b"
-)
+# A link, a tag, a path, a mail address or a file's name.
+_NOT_PROSE = re.compile(rf"{BRACKETED}|(?<!\S)(?:#\w\S*|[^\s@/\\]*+[@/\\]\S+)|\b\w++\.[a-z]{{2,4}}\b")
 
 
 class Pages(Protocol):
@@ -162,7 +161,7 @@ def names_project(pages: Pages, text: str) -> Page | None:
 
 def mentions(pages: Pages, text: str) -> list[tuple[int, int, Page]]:
     """Where a text names a person or a project beyond doubt, in order and without overlap."""
-    text = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), text[:_LINKED_LENGTH])
+    text = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), without_code(text[:_LINKED_LENGTH]))
     words = split(text)
     persons = pages.sharing_words("people", text, 200)
     spans: dict[tuple[int, int], set[Page]] = {}

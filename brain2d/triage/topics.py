@@ -7,7 +7,6 @@ from functools import cache
 
 from brain2d.language import cjk, names, slips
 from brain2d.language.lexicon import (
-    URL,
     Word,
     base_verb,
     has_cjk,
@@ -23,6 +22,7 @@ from brain2d.language.lexicon import (
 from brain2d.language.namesakes import titles
 from brain2d.language.nounphrases import FOREIGN_VERB
 from brain2d.language.terms import terms
+from brain2d.markdown import links
 from brain2d.vault import privacy
 from brain2d.vault.slugs import slug
 
@@ -173,22 +173,27 @@ def _keywords(text: str, words: Sequence[Word]) -> dict[str, float]:
             head = at + 1 == len(words) or words[at + 1].gap != " " or words[at + 1].key in small
             spelt = spelling.setdefault(_singular(key), word.text.lower())
             found[spelt] += noun * _weight(key, head) * (1.5 if at < 12 else 1)
-    if has_cjk(text):
-        for noun_phrase in (*cjk.nouns(text), *(sign for sign in _signs() if has_cjk(sign) and sign in text)):
-            found[noun_phrase] += 1 + len(noun_phrase) / 10
     return found
 
 
-def tags(text: str, known_like: Callable[[list[str]], list[str]] = lambda _: []) -> list[str]:
-    """Up to three tags: the note's own #tags, then those of the vault that fit, its topics and its nouns."""
-    text = URL.sub(" ", opening(text, _READ))
-    words = split(text)
+def _own_tags(text: str, words: Sequence[Word]) -> dict[str, float]:
+    """The text's nouns and its three main topics, on one scale."""
     topics = sorted(_topics(text, words).items(), key=lambda item: -item[1])
     keywords = _keywords(text, words)
+    if has_cjk(text):
+        for noun in (*cjk.nouns(text), *(sign for sign in _signs() if has_cjk(sign) and sign in text)):
+            keywords[noun] = keywords.get(noun, 0) + (1 + len(noun) / 10)
     top = max(keywords.values(), default=1)
     scores = {word: 2 * weight / top for word, weight in keywords.items()}
     for rank, ((topic, _), weight) in enumerate(topics[:3]):
         scores[topic] = (3, 1.9 if weight >= 2 else 1.2, 1)[rank]
+    return scores
+
+
+def tags(text: str, known_like: Callable[[list[str]], list[str]] = lambda _: []) -> list[str]:
+    """Up to three tags: the note's own #tags, then those of the vault that fit, its topics and its nouns."""
+    text = links.ADDRESS.sub(" ", opening(text, _READ))
+    scores = _own_tags(text, split(text))
     roots = {stem(term): score for tag, score in scores.items() for term in terms(tag)[:1]}
     sequence = f" {' '.join(stem(term) for term in terms(text))} "
     for tag in known_like([*roots, *sequence.split()]):
@@ -211,13 +216,15 @@ def tags(text: str, known_like: Callable[[list[str]], list[str]] = lambda _: [])
 
 def tidied(given: Iterable[str]) -> tuple[str, ...]:
     """Up to three of a model's tags. Obsidian takes none that is only digits."""
-    slugs = (slug(tag) for tag in given if len(tag) <= 30 and any(map(str.isalpha, URL.sub("", tag))))
+    slugs = (
+        slug(tag) for tag in given if len(tag) <= 30 and any(map(str.isalpha, links.ADDRESS.sub("", tag)))
+    )
     return tuple(dict.fromkeys(slugs))[:3]
 
 
 def category(text: str, extra: Sequence[str] = ()) -> str:
     """The library category with most evidence. One of the owner's wins if the text is about what it names."""
-    text = URL.sub(" ", opening(text, _READ))
+    text = links.ADDRESS.sub(" ", opening(text, _READ))
     words = split(text)
     topics = _topics(text, words)
     scores: dict[str, float] = defaultdict(float)
