@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from brain2d.config import default_config_path, load
+from brain2d.config import Settings, default_config_path, load
 from brain2d.errors import Brain2dError
 
 # Named one by one, so that no key reaches a definition: service managers show those to anyone who asks.
@@ -33,20 +33,23 @@ def prepare(config: Path | None, vault: Path | None) -> Launch:
     # A vault that the config names is left to it, so that editing the config moves the service too.
     if vault or os.environ.get("BRAIN2D_VAULT"):
         command += ["--vault", str(settings.vault)]
-
-    path = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
-    environment = {"PATH": os.pathsep.join(dict.fromkeys(path)) or os.defpath}
-    environment |= {name: os.environ[name] for name in _FOLDERS if os.path.isabs(os.environ.get(name, ""))}
-    environment |= {name: os.environ[name] for name in _LOCALE if os.environ.get(name)}
-    if os.environ.get("BRAIN2D_STATE_DIR"):
-        environment["BRAIN2D_STATE_DIR"] = str(settings.state_dir)
-
+    environment = _environment(settings)
     for text in (*command, *environment.values()):
         if _UNWRITABLE.search(text):
             raise Brain2dError(
                 f"A service definition cannot hold {text!r}.", "Use a UTF-8 name without control characters."
             )
     return Launch(command, environment)
+
+
+def _environment(settings: Settings) -> dict[str, str]:
+    path = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    environment = {"PATH": os.pathsep.join(dict.fromkeys(path)) or os.defpath}
+    environment |= {name: os.environ[name] for name in _FOLDERS if os.path.isabs(os.environ.get(name, ""))}
+    environment |= {name: os.environ[name] for name in _LOCALE if os.environ.get(name)}
+    if os.environ.get("BRAIN2D_STATE_DIR"):
+        environment["BRAIN2D_STATE_DIR"] = str(settings.state_dir)
+    return environment
 
 
 def left_behind() -> list[str]:
