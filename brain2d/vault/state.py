@@ -1,8 +1,8 @@
 """The small JSON files in which a feature remembers something."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
