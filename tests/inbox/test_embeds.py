@@ -5,6 +5,8 @@ import unicodedata
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("warm_readers")
+
 NFC, NFD = (unicodedata.normalize(form, "café.bin") for form in ("NFC", "NFD"))
 
 

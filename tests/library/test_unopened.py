@@ -6,6 +6,8 @@ import web
 from brain2d import config
 from brain2d.readers import links, urls
 
+pytestmark = pytest.mark.usefixtures("warm_readers")
+
 TOKEN = "k3J9xQ7vB2mZp8Lw"
 
 

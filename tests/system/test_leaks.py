@@ -15,6 +15,8 @@ from brain2d import config
 from brain2d.mcp import Tools
 from brain2d.models.llm.child import Child
 
+pytestmark = pytest.mark.usefixtures("warm_readers")
+
 MARKER = "zorvath"
 
 
