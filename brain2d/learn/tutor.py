@@ -14,12 +14,14 @@ from brain2d.learn.lesson import Lesson, Part
 from brain2d.learn.material import Material
 from brain2d.learn.picking import MOST
 from brain2d.learn.questions import TRUE_OR_FALSE, Question
+from brain2d.markdown.links import ADDRESS
 from brain2d.models.llm import Llm
 from brain2d.text import one_line
 from brain2d.vault.privacy import Source
 
 _GROUNDED = 0.6  # the share of a statement's words that its pages must have
 _READ = 8000  # characters of a page
+_EXACT = re.compile(rf"(?i)\d+|{ADDRESS.pattern}")
 _INSTRUCTIONS = """Teach the reader their own numbered notes, in the notes' language, in plain text.
 Say only what the notes say.
 lessons: for each note, its number, up to three short points, and up to four key concepts in its own words.
@@ -102,11 +104,8 @@ def _question(asked: _Asked, page: Material, chance: random.Random) -> Question 
             return None
         text, options, answer = f"True or false? {text}", list(TRUE_OR_FALSE), verdict
     else:
-        wrong = {_key(option): option for option in map(_clean, asked.wrong[:6])}
-        options = [option for option in wrong.values() if option and not _is_grounded(option, quote, 1)][:3]
-        if len(options) < 2 or _key(answer) in wrong or _key(answer) in _key(text):
-            return None
-        if not _is_grounded(answer, quote):
+        options = _wrong_answers(asked.wrong, answer, quote)
+        if len(options) < 2 or _key(answer) in _key(text) or not _is_grounded(answer, quote):
             return None
         options.insert(chance.randint(0, len(options)), answer)
     reason = f"The page says: “{quote}”"
@@ -118,6 +117,14 @@ def _question(asked: _Asked, page: Material, chance: random.Random) -> Question 
         answer=options.index(answer),
         reason=reason,
     )
+
+
+def _wrong_answers(offered: list[str], answer: str, quote: str) -> list[str]:
+    """Those that the quote does not bear out, and none if the right one is among them."""
+    wrong = {_key(option): option for option in map(_clean, offered[:6])}
+    if _key(answer) in wrong:
+        return []
+    return [option for option in wrong.values() if option and not _is_grounded(option, quote, 1)][:3]
 
 
 def _overlap(mine: Question, theirs: Question) -> bool:
@@ -138,8 +145,7 @@ def _denies(text: str) -> bool:
 
 def _is_grounded(text: str, source: str, share: float = _GROUNDED) -> bool:
     """Its numbers are all in the source, as are enough of its words. It has no link that the source lacks."""
-    exact = re.compile(r"\d+|(?:https?://|www\.)\S+")
-    if not set(exact.findall(text)) <= set(exact.findall(source)):
+    if not set(_EXACT.findall(text)) <= set(_EXACT.findall(source)):
         return False
     words = topics(text)
     return len(words & topics(source)) >= share * len(words) if words else _key(text) in _key(source)

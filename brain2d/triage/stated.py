@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from brain2d.entry import Priority, State, priority_of
 from brain2d.language.dates import written
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, naming
 from brain2d.markdown.frontmatter import Keys, Value
 from brain2d.text import one_line
 from brain2d.vault import privacy, properties
@@ -61,7 +61,7 @@ def _read(block: str) -> Stated:
     if not block:
         return Stated()
     keys = _as_text(block)
-    aliases = frontmatter.list_of(keys.get("aliases") or keys.get("alias"))
+    aliases = naming.aliases(keys)
     day = keys.text(*properties.DUE_KEYS)
     title = one_line(privacy.unmarked(keys.text("title", "name")), 120)
     return Stated(

@@ -12,6 +12,7 @@ from brain2d import markdown
 from brain2d.language import cjk, extracts, lexicon, passages
 from brain2d.language.lexicon import Word, key_after, key_before, listed
 from brain2d.language.terms import terms
+from brain2d.markdown import blocks
 from brain2d.markdown.links import ADDRESS
 from brain2d.text import one_line
 from brain2d.wiki import names
@@ -169,7 +170,9 @@ def _ranked(tallies: dict[str, _Tally], headline: str, least: int) -> tuple[list
 
 def _of_brief(text: str) -> dict[str, Mention]:
     """Each paragraph is quoted whole."""
-    text = re.sub(r"(?ms)^```.*?^```|^#+ [^\n]*", "", markdown.plain(markdown.without_embeds(text)))
+    rows = markdown.plain(markdown.without_embeds(text)).split("\n")
+    code = {number for block in blocks.fences(rows) for number in block}
+    text = "\n".join("" if at in code or re.match("#+ ", row) else row for at, row in enumerate(rows))
     joined = (" ".join(row.lstrip(">-*+ \t") for row in part.split("\n")) for part in text.split("\n\n"))
     cleaned = (one_line(ADDRESS.sub("", passages.plain(part)), 500) for part in joined)
     parts = [part for part in cleaned if passages.size(part) >= 3 and part[-1] != ":"]

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from brain2d.entry import Destination, Page, priority_of
-from brain2d.markdown import frontmatter
+from brain2d.markdown import frontmatter, naming
 from brain2d.text import one_line
 from brain2d.vault import properties
 from brain2d.vault.slugs import slug
@@ -45,15 +45,14 @@ def describe(path: str, destination: Destination, text: str, read_when: properti
 def _names(path: str, destination: Destination, text: str, keys: frontmatter.Keys) -> tuple[str, list[str]]:
     """Its name and its aliases."""
     stem = Path(path).stem
-    spoken = stem if " " in stem else re.sub(r"[-_]+", " ", stem)
+    spoken = naming.spoken(stem)
     if stem.islower():
         spoken = spoken.title() if destination == "people" else spoken.capitalize()
-    heading = re.match(r"\s*# +(.+)", frontmatter.split(text)[1])
-    titled = one_line(heading[1]) if heading else ""
+    titled = one_line(naming.heading(frontmatter.split(text)[1])[0])
     fits = destination == "library" or slug(stem) in slug(titled)
     shown = re.sub(r"\\(.)", r"\1", titled) if fits and titled else spoken
-    name = one_line(keys.text("name", "title")) or shown
-    aliases = [one_line(alias) for alias in frontmatter.list_of(keys.get("aliases") or keys.get("alias"))]
+    name = one_line(naming.stated(keys)) or shown
+    aliases = [one_line(alias) for alias in naming.aliases(keys)]
     if re.sub(r"-\d{8}(-\d+)?$", "", slug(stem)) not in slug(name):
         aliases.append(spoken)  # the owner renamed the file
     return name, aliases
