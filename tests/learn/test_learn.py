@@ -202,7 +202,7 @@ def test_a_forgotten_page_leaves_no_name_in_the_history(reader):
     reader.run("learn", "today", stdin="1\n")
     assert "swing" in reader.read(HISTORY)
     reader.run("undo", entry["id"])
-    learning.forget(opened(reader), entry["id"])
+    reader.run("forget", entry["id"], "--yes")
     assert "swing" not in reader.read(HISTORY)
 
 
