@@ -7,7 +7,7 @@ both have, the page wins. It is written last, so a step that is cut short is mad
 import math
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -21,7 +21,7 @@ from brain2d.brain import Brain, arrears, slow
 from brain2d.entry import Page, status_for
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import spots
-from brain2d.vault import disk, journal
+from brain2d.vault import disk, journal, state
 from brain2d.vault.catalog import mirrored
 from brain2d.vault.disk import sign
 
@@ -65,14 +65,8 @@ def _file(brain: Brain) -> Path:
     return brain.vault.private / "beads.json"
 
 
-def _load(data: bytes | None) -> dict[str, Agreed]:
-    with suppress(ValueError):
-        return _AGREED.validate_json(data or b"{}")
-    return {}
-
-
 def _tasks(brain: Brain) -> dict[str, _Task]:
-    agreed, rows = _load(disk.read(_file(brain))), mirrored.tasks(brain.cache)
+    agreed, rows = state.load(_file(brain), dict[str, Agreed]), mirrored.tasks(brain.cache)
     latest = {path: task for task, _, _, path in rows}
     return {
         task: _Task(
@@ -88,13 +82,10 @@ def _tasks(brain: Brain) -> dict[str, _Task]:
 
 
 def _agree(brain: Brain, task: _Task, **now: object) -> None:
-    def change(data: bytes | None) -> bytes:
-        agreed = _load(data)
-        agreed[task.id] = agreed.get(task.id, task.agreed).model_copy(update=now)
-        return _AGREED.dump_json(agreed, exclude_defaults=True)
-
     with brain.vault.lock():
-        disk.edit(_file(brain), change)
+        agreed = state.load(_file(brain), dict[str, Agreed])
+        agreed[task.id] = agreed.get(task.id, task.agreed).model_copy(update=now)
+        disk.edit(_file(brain), lambda _: _AGREED.dump_json(agreed, exclude_defaults=True))
 
 
 def note_finished(brain: Brain, page: Page, words: str, finished: bool) -> None:

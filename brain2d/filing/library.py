@@ -27,24 +27,10 @@ class Content:
 
 def render(record: Record, item: Item, content: Content, page_id: str) -> str:
     reading = content.reading
-    source = item.url or reading.link
-    fields: dict[str, frontmatter.Value | None] = {
-        "date": record.captured_at.date().isoformat(),
-        "type": item.type,
-        "source": urls.cleaned(source) if source else _unlinked(record.ours.origin.drop) or None,
-        "folder": _unlinked(record.ours.origin.folder) or None,
-        "author": _unlinked(reading.author) or None,
-        "published": reading.published.isoformat() if reading.published else None,
-        "tags": item.tags,
-        "category": item.category,
-        "priority": item.priority,
-        "private": "true" if item.private or item.excluded else None,
-        "id": page_id,
-    }
     parts = [
         f"# {markdown.label(item.title or '')}",
         "*(borderline filing)*" * item.borderline,
-        _byline(reading, source),
+        _byline(reading, item.url or reading.link),
         links.folder_of(record).strip(),
         markdown.label(reading.remark or ""),
         f"Your own notes are on {markdown.link(content.earlier, 'the earlier page')}."
@@ -63,8 +49,26 @@ def render(record: Record, item: Item, content: Content, page_id: str) -> str:
         "\n".join(f"- {markdown.link(path, name)}" for path, name in content.files),
         content.body.strip("\n"),
     ]
-    head = frontmatter.render({key: value for key, value in fields.items() if value is not None})
+    head = _frontmatter(record, item, reading, page_id)
     return head + "\n" + "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _frontmatter(record: Record, item: Item, reading: Reading, page_id: str) -> str:
+    source = item.url or reading.link
+    fields: dict[str, frontmatter.Value | None] = {
+        "date": record.captured_at.date().isoformat(),
+        "type": item.type,
+        "source": urls.cleaned(source) if source else _unlinked(record.ours.origin.drop) or None,
+        "folder": _unlinked(record.ours.origin.folder) or None,
+        "author": _unlinked(reading.author) or None,
+        "published": reading.published.isoformat() if reading.published else None,
+        "tags": item.tags,
+        "category": item.category,
+        "priority": item.priority,
+        "private": "true" if item.private or item.excluded else None,
+        "id": page_id,
+    }
+    return frontmatter.render({key: value for key, value in fields.items() if value is not None})
 
 
 def remark(page: str) -> str | None:

@@ -29,9 +29,7 @@ def named(brain: Brain, destination: Destination, page: str | None, entry_id: st
     name = (given.partition("/")[2] if destination_of(given) else given).removesuffix(".md")
     folder = brain.vault.folder(destination).name
     at_path = (brain.catalog.page(f"{folder}/{stem}.md") for stem in (name, slugs.slug(name)))
-    candidates = brain.catalog.sharing_words(destination, name)
-    called = [p for p in candidates if fold(name) in map(fold, (p.name, *p.aliases))]
-    called = [p for p in called if not (entry_id and _only_brought_by(brain, entry_id, p, name))]
+    called = _called(brain, destination, name, entry_id)
     if found := next(filter(None, at_path), None) or (called[0] if len(called) == 1 else None):
         return Order(destination=destination, page=found.path)
     if called:
@@ -43,6 +41,15 @@ def named(brain: Brain, destination: Destination, page: str | None, entry_id: st
             name.replace("-", " ").title() if destination == "people" else name.replace("-", " ").capitalize()
         )
     return Order(destination=destination, name=name, new=True)
+
+
+def _called(brain: Brain, destination: Destination, name: str, entry_id: str | None) -> list[Page]:
+    return [
+        page
+        for page in brain.catalog.sharing_words(destination, name)
+        if fold(name) in map(fold, (page.name, *page.aliases))
+        and not (entry_id and _only_brought_by(brain, entry_id, page, name))
+    ]
 
 
 def _only_brought_by(brain: Brain, entry_id: str, page: Page, name: str) -> bool:

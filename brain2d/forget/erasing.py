@@ -92,8 +92,7 @@ def _withdraw(pipeline: Pipeline, entry: Entry) -> None:
 def _mend_the_rest(brain: Brain, entry: Entry, trace: Trace, links: Links) -> list[str]:
     """Reads every text file, as the owner may have copied any. Returns those that still tell."""
     left, words = [], one_line(prefixes.parse((brain.store.words_of(entry) or "")[:1000]).text)[:200]
-    telling = {trace.record, *(other.record for other in traces.sharers(brain, trace))}
-    telling.update(held.record for held in brain.catalog.entries(Filter(status="needs_review")))
+    telling = _records_about(brain, trace)
     for file, data in _text_files(brain):
         path, text = brain.vault.relative(file), decode(data)
         if record_id := brain.store.id_at(path):
@@ -110,6 +109,12 @@ def _mend_the_rest(brain: Brain, entry: Entry, trace: Trace, links: Links) -> li
         if (quotes and file != brain.vault.output("recent.md")) or _has_owners_lines(text, trace):
             left.append(path)
     return left
+
+
+def _records_about(brain: Brain, trace: Trace) -> set[str]:
+    """Those whose plan may name the entry's pages other than by a link."""
+    others = (*traces.sharers(brain, trace), *brain.catalog.entries(Filter(status="needs_review")))
+    return {trace.record, *(other.record for other in others)}
 
 
 def _has_owners_lines(text: str, trace: Trace) -> bool:

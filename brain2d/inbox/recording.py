@@ -1,6 +1,5 @@
 """Makes the durable record of a drop, or finds that it has one."""
 
-import itertools
 import os
 from dataclasses import dataclass
 from datetime import datetime
@@ -218,8 +217,7 @@ def _add_thought(record: Record, old_note: str) -> bool:
         return False
     for item in ours.plan:
         item.text = item.text or old_note
-    taken = {item.id for item in ours.plan}
-    ids = (name for n in itertools.count(2) if (name := f"{record.id}-{n}") not in taken)
+    ids = record.unused_ids()
     for part in parts.parts(added, titled=False):
         ours.plan.append(Item(id=next(ids), text=part.text or added, url=part.url))
     ours.planned_from = record.fingerprint

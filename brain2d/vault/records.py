@@ -1,6 +1,8 @@
 """A record: the owner's words, with our notes above them and any open question below."""
 
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -104,6 +106,12 @@ class Record:
     def items(self) -> list[Item]:
         """The plan or, while there is none, one entry for the whole drop."""
         return self.ours.plan or [Item(id=self.id)]
+
+    def unused_ids(self, first: int = 2) -> Iterator[str]:
+        """For new entries. Number 1 is the record's own."""
+        taken = {item.id for item in self.ours.plan}
+        ids = (f"{self.id}-{n}" if n > 1 else self.id for n in itertools.count(first))
+        return (name for name in ids if name not in taken)
 
     def entries(self) -> list[Entry]:
         return [self.entry(item) for item in self.items]
