@@ -40,7 +40,8 @@ class Drop:
 
 def of_text(data: bytes, name: str | None, mtime_ns: int, limits: Limits) -> Drop:
     _check(len(data), limits.note_bytes, "note_bytes")
-    return Drop(name, disk.digest(data), len(data), mtime_ns, data, decode(data))
+    text = re.sub(r"\r(?!\n)", "\n", decode(data))  # frontmatter is found by its line ends
+    return Drop(name, disk.digest(data), len(data), mtime_ns, data, text)
 
 
 def read_whole(path: Path, vault: Vault, limits: Limits, earlier: Origin | None = None) -> Drop:

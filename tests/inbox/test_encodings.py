@@ -8,7 +8,7 @@ NOTE = "---\nmood: café\nstatus: draft\n---\ntask: call José about the €40 d
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_note_keeps_its_words_and_keys(owner, encoding, newline):
     owner.drop(NOTE.replace("\n", newline).encode(encoding))
     owner.once()
