@@ -8,7 +8,7 @@ from pathlib import Path
 from brain2d import markdown
 from brain2d.language.terms import terms
 from brain2d.markdown import frontmatter
-from brain2d.markdown.blocks import items
+from brain2d.markdown.blocks import MARK_NAME, RELATED_MARK, items
 from brain2d.markdown.frontmatter import Value
 from brain2d.markdown.links import Resolver, linked_notes
 from brain2d.vault import identity, privacy
@@ -19,9 +19,8 @@ from brain2d.vault.notes import WIKI_MARK, candidates, entry_of, in_wiki, is_not
 from brain2d.vault.plans import Placement
 from brain2d.vault.privacy import Gate, Source
 
-_MARK = re.compile(r"[ \t#]\^([a-z][a-z0-9-]{7,})")
+_MARK = re.compile(rf"[ \t#]\^({MARK_NAME})")
 _ENTRY_ID = re.compile(r"[a-z][a-z2-7]{7}(?:-\d+)?")
-_RELATED = re.compile(r"[ \t]\^[a-z][a-z0-9-]{7,}-r\d+\b")
 _LABELLED = re.compile(r"( → )?\[\[([^\[\]|#\n]{1,300})\|([^\[\]\n]{0,300})\]\]")
 _OURS_ALONE = ("name", "id", "status")
 
@@ -128,7 +127,7 @@ class _Sharing:
         return "".join(
             _LABELLED.sub(unlinked, item) if _MARK.search(item) else item
             for item in items(body)
-            if not (_RELATED.search(item) and self._cites_closed(item, path, 1))
+            if not (RELATED_MARK.search(item) and self._cites_closed(item, path, 1))
         )
 
     def _wiki(self, path: str, body: str, depth: int) -> str | None:
