@@ -21,6 +21,8 @@ from brain2d.pipeline import corrections
 from brain2d.vault.catalog import cache
 from brain2d.vault.catalog.indexer import Progress
 
+_LULL = 1.0  # seconds of quiet after work, however far off the next scan is
+
 
 class Shift:
     def __init__(self, brain: Brain, config: Path | None, awake: threading.Event, stack: ExitStack) -> None:
@@ -91,6 +93,8 @@ class Shift:
         next_due = self._rounds.step(stopping, self._take_in_events)
         if self._rounds.flooded != flooded:
             self._look_at = 0.0
+        if self._worked:
+            next_due = min(next_due, time.monotonic() + _LULL)
         return min(next_due, self._look_at)
 
     def start_over(self, error: Exception) -> None:
