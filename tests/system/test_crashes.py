@@ -98,6 +98,7 @@ def owner(offline_owner, monkeypatch, home):
 def contents(owner):
     """Every file and folder, hidden ones too, less the times and the order in which things were done."""
     clock = rb"(?!2026-03-02)\d{4}-\d\d-\d\dT[\d:]{8}|(?m:^- \d\d:\d\d|^## \w+day .*)"
+    clock += rb"|(?m:(?<=^    arrived: )|(?<=^    gone: ))[\d.]+"
     found = {}
     for path in owner.vault.rglob("*"):
         text = re.sub(clock, b"", path.read_bytes()) if path.is_file() else b""
