@@ -374,6 +374,7 @@ def test_a_quiet_look_is_a_few_stats_and_an_event_reaches_any_digest(desk):
     assert desk.status() == "done"
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("label", ["later", "new"])
 def test_a_kill_at_any_step_neither_loses_nor_repeats_a_tick(desk, tmp_path, label):

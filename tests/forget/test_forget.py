@@ -479,6 +479,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 def test_it_finishes_after_a_kill_at_any_step(owner, tmp_path, monkeypatch):
     """Once the kill has come, every later step fails too, so nothing is tidied on the way out."""
     entry = shared_project(owner)

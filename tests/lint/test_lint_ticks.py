@@ -197,6 +197,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 def test_a_merge_that_is_cut_short_anywhere_ends_the_same(me, tmp_path):
     twins(me)
     shutil.copytree(me.vault, tmp_path / "start")

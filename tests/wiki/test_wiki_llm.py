@@ -168,6 +168,7 @@ def test_a_paid_model_gets_a_folder_only_after_the_estimate_is_accepted(potter):
     assert len(potter.llm.prompts) == 3
 
 
+@pytest.mark.slow
 def test_through_a_real_server_with_the_default_context(offline_owner, monkeypatch):
     offline_owner.write("AGENTS.md", offline_owner.read("AGENTS.md") + "Prefer British spelling.\n")
     text = "The kiln is old and slow to heat. " * 80 + "Its lid is cracked."
