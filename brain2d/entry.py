@@ -15,6 +15,12 @@ EntryType = Literal["note", "article", "video", "image", "document", "audio", "b
 Priority = Literal["high", "medium", "low"]
 # Where a task or a project stands, whatever word its page has for that.
 State = Literal["open", "paused", "done", "dropped"]
+Effect = Literal["adds", "finishes", "moves", "cancels", "reopens", "corrects"]
+# What a note does, as finely as the model tells it. "none" is about an item, and changes nothing.
+Act = Literal[
+    "task", "event", "waiting", "line", "occasion", "someday", "journal", "question", "idea", "fact",
+    "finish", "move", "cancel", "skip", "reopen", "correct", "none",
+]  # fmt: skip
 Extra = Literal["ocr", "video", "voice"]
 # When reading again could give more: after a passing failure, once an extra is there, or only on `retry`.
 Again = Literal["later", "retry"] | Extra
@@ -83,6 +89,8 @@ class Filing(BaseModel):
     category: str | None = None
     tags: list[str] = []
     priority: Priority | None = None
+    effect: Effect = "adds"
+    target: str | None = None  # the id of the item that it changed
     beads_id: str | None = None
     safety_note: str | None = None
     processed_at: datetime | None = None

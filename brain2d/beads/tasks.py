@@ -34,7 +34,7 @@ def plan(brain: Brain, record: Record, item: Item) -> None:
 
 
 def _title(brain: Brain, item: Item) -> str | None:
-    if item.status != "filed" or item.private or item.safety_note:
+    if item.status != "filed" or item.target or item.private or item.safety_note:
         return None
     line = item.placements[-1]
     if item.destination == "projects" and (action := line.fields.get("next_action")):

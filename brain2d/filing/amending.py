@@ -99,6 +99,7 @@ def align(record: Record) -> None:
             spare.remove(same)
     for item in spare:
         reopen(record, item)
+        item.act = None
     taken = {item.id for item in ours.plan}
     fresh = (f"{record.id}-{n}" if n > 1 else record.id for n in itertools.count(1))
     unused = (Item(id=name) for name in fresh if name not in taken)
@@ -117,7 +118,7 @@ def reopen(record: Record, item: Item, *, keep_library: bool = False) -> None:
     going = item.placements[len(staying) :]
     record.ours.retract += going
     record.ours.place = [mark for mark in record.ours.place if mark not in {p.mark for p in going}]
-    carried = {"id", "text", "url", "order", "filings", "assets", "shelf"}
+    carried = {"id", "text", "act", "url", "order", "filings", "assets", "shelf"}
     if not record.ours.origin.is_text:  # it may have been renamed since its note embedded it
         carried |= {"private"}
     if staying:
@@ -139,7 +140,8 @@ def direct(record: Record, item: Item, order: Order, *, keep_library: bool = Tru
 
 
 def withdraw(record: Record, item: Item, now: datetime) -> None:
-    title, kind = item.title, item.type
+    title, kind, did = item.title, item.type, (item.effect, item.target)
     reopen(record, item)
+    item.effect, item.target = did  # from which the next such note learns
     item.status, item.title, item.type, item.order, item.processed_at = "withdrawn", title, kind, None, now
     record.ours.log.append(journal.line(now, "UNDO", item.id))

@@ -1,5 +1,6 @@
 """Makes a record's plan true of the pages. Doing so twice does no more than doing it once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -111,7 +112,7 @@ class PageEdit:
         base = (self.coming or self.going)[-1].base
         after = fields.fold(base, self.staying + spared + self.coming)
         if data is None:
-            if not self.coming:
+            if all(placement.forces for placement in self.coming):  # a change brings no page back
                 return None
             headings = "".join(f"\n## {title}\n" for title in base.sections)
             return self._add(frontmatter.render(after) + headings, Spelling(), "\n").encode()
@@ -120,6 +121,7 @@ class PageEdit:
         text = spelling.decode(data)
         newline = markdown.newline_of(text)
         blocks = [block for placement in self.going if placement not in spared for block in placement.blocks]
+        text = self._with_lines_changed(text, spelling)
         for block in blocks:
             text = markdown.remove(text, spelling.fit(block.text))
         self.kept = not markdown.marks(text).isdisjoint(block.mark for block in blocks)
@@ -129,14 +131,34 @@ class PageEdit:
         left = self._add(text, spelling, newline) if self.coming else self._tidied(text, base)
         return None if left is None else spelling.encode(left)
 
+    def _with_lines_changed(self, text: str, spelling: Spelling) -> str:
+        """A change and its note go on and come off together, so the note tells whether it has been made."""
+        if not any(placement.edits for placement in (*self.going, *self.coming)):
+            return text
+        present = markdown.marks(text)
+        swaps = [(edit.after, edit.before) for one in self.going if one.mark in present for edit in one.edits]
+        present -= {placement.mark for placement in self.going}
+        swaps += (
+            (edit.before, edit.after) for one in self.coming if one.mark not in present for edit in one.edits
+        )
+        for old, new in swaps:
+            line = re.search(rf"(?m)^{re.escape(spelling.fit(old))}(?=\r?$)", text)
+            text = text[: line.start()] + spelling.fit(new) + text[line.end() :] if line else text
+        return text
+
     def _changed_keys(
         self, text: str, base: Base, after: dict[str, Value], spelling: Spelling
     ) -> Mapping[str, Value | None]:
         before = fields.fold(base, self.staying + self.going)
+        before = fields.with_found(before, self.coming)
+        after = fields.with_found(after, self.going, self.staying + self.coming)
+        forced = {
+            key for placement in (*self.going, *self.coming) if placement.forces for key in placement.fields
+        }
         brings_action = any("next_action" in placement.fields for placement in self.coming)
         if brings_action and "next_action" not in frontmatter.read(text):
             before.pop("next_action", None)  # the last one was ticked off, which makes room for this
-        return fields.changes(text, _fitted(before, spelling), _fitted(after, spelling))
+        return fields.changes(text, _fitted(before, spelling), _fitted(after, spelling), forced)
 
     def _tidied(self, text: str, base: Base) -> str | None:
         """Without the headings that we added and no longer need. None if nothing of the owner's is left."""

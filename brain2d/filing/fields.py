@@ -1,16 +1,18 @@
 """A page's frontmatter as it follows from the entries on it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from brain2d.markdown import frontmatter
 from brain2d.markdown.frontmatter import Value
 from brain2d.vault.plans import Base, Placement
 
 KEYS = (
-    *("name", "context", "one_liner", "status", "next_action", "due_date", "due_time", "priority"),
+    *("name", "context", "one_liner", "kind", "status", "next_action", "due_date", "due_time", "end_date"),
+    *("recurrence", "recurrence_anchor", "skipped_instances", "last_done", "person", "project", "priority"),
+    *("birthday", "anniversary"),
     *("beads_id", "captured_at", "last_touched", "aliases", "tags"),
 )
-_FIRST_WINS = {"status", "one_liner", "captured_at"}
+_FIRST_WINS = {"status", "kind", "one_liner", "captured_at"}
 _MOST_TAGS = 3
 
 
@@ -18,6 +20,9 @@ def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
     fields, own_tags = dict(base.fields), set[str]()
     for placement in sorted(placements, key=lambda placement: (placement.at, placement.number)):
         own_tags.update(placement.own_tags)
+        if placement.forces:
+            fields = {key: value for key, value in (fields | placement.fields).items() if value != ""}
+            continue
         for key, value in placement.fields.items():
             is_full = _has_enough(fields, key) and not placement.own_tags
             if key in placement.theirs or value == fields.get(key) or is_full:
@@ -38,7 +43,20 @@ def _has_enough(fields: Mapping[str, Value], key: str) -> bool:
     return key == "tags" and isinstance(tags := fields.get(key), list) and len(tags) == _MOST_TAGS
 
 
-def changes(text: str, before: Mapping[str, Value], after: Mapping[str, Value]) -> dict[str, Value | None]:
+def with_found(
+    fields: Mapping[str, Value], changes: Iterable[Placement], others: Iterable[Placement] = ()
+) -> dict[str, Value]:
+    """With the owner's values that some changes replaced, unless one of `others` has set the key since."""
+    found = dict(fields)
+    for change in changes:
+        later = {key for other in others if other.number > change.number for key in other.fields}
+        found |= {key: value for key, value in change.found.items() if key not in later}
+    return {key: value for key, value in found.items() if value != ""}
+
+
+def changes(
+    text: str, before: Mapping[str, Value], after: Mapping[str, Value], forced: Container[str] = ()
+) -> dict[str, Value | None]:
     """What to set to get from `before` to `after`. A key that is not as we left it is the owner's."""
     now = frontmatter.read(text)
     return {
@@ -46,6 +64,5 @@ def changes(text: str, before: Mapping[str, Value], after: Mapping[str, Value]) 
         for key in {**after, **before}
         if before.get(key) != after.get(key)
         and now.get(key) == before.get(key)
-        and now.spelt(key) == key
-        and not frontmatter.has_comment(text, key)
+        and (key in forced or (now.spelt(key) == key and not frontmatter.has_comment(text, key)))
     }

@@ -14,7 +14,7 @@ from brain2d.text import decode, one_line
 from brain2d.triage import finder, stated
 from brain2d.triage.decide import Decision
 from brain2d.triage.prefixes import Prefixed
-from brain2d.vault import disk, slugs
+from brain2d.vault import disk, items, slugs
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.catalog.store import Store
 from brain2d.vault.layout import Vault
@@ -81,7 +81,7 @@ class Planner:
         blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
         if earlier and (page := self._catalog.page(earlier)):
             placement = Placement(mark=mark, page=earlier, at=record.captured_at, blocks=blocks)
-            self._join(placement, page.id, decode(disk.read(self._vault.root / earlier) or b""))
+            self._join(placement, page.id, self._text(earlier))
             # Every entry on a flagged page carries its warning, as any may be the last to go.
             if warning := next((on for on in self._catalog.placements_on(earlier) if on.warns), None):
                 same = {"blocks": warning.blocks, "fields": warning.fields, "warns": True}
@@ -104,7 +104,7 @@ class Planner:
             if decision.page
             else self._new_path(folder, decision.name, record, order.page if order else None)
         )
-        text = decode(disk.read(self._vault.root / path) or b"")
+        text = self._text(path)
         mark = (_edited_mark(item, text) if order or see else None) or _mark(item)
         words = one_line(note.text, 300) if see else self.with_attachments(note.text, record)
         ours = _fields(record, item, note, decision)
@@ -119,18 +119,76 @@ class Planner:
         blocks += self._further_blocks(note, decision, mark)
 
         placement = Placement(mark=mark, page=path, at=record.captured_at, blocks=blocks)
+        placement.items = _item_ids(decision, path, mark, blocks)
         placement.fields, placement.own_tags = ours | placed, note.stated.among(item.tags)
         if decision.page:
             self._join(placement, decision.page.id, text)
         else:
             placement.page_id = (order and order.page_id) or mark
             born: dict[str, Value] = {"name": decision.name, "id": placement.page_id}
-            placement.base = Base(made=True, fields=born, sections=_SECTIONS[destination])
+            # What is to be done stands above the notes.
+            sections = [*(section for section, _ in decision.boxes), *_SECTIONS[destination]]
+            placement.base = Base(made=True, fields=born, sections=list(dict.fromkeys(sections)))
         return placement
+
+    def beside(self, record: Record, item: Item, decision: Decision, path: str) -> list[Placement]:
+        """Plan a link to a task's page from the pages of its person and its project."""
+        found = []
+        for number, page in enumerate(() if decision.page else decision.beside, 8):
+            mark = f"{_mark(item)}-r{number}"
+            blocks = [_block("Related", "", markdown.link(path, decision.name), mark)]
+            found.append(Placement(mark=mark, page=page.path, at=record.captured_at, blocks=blocks))
+            if page.destination == "projects" and not page.about and "kind" not in decision.fields:
+                found[-1].fields = {"next_action": decision.name}
+            self._join(found[-1], page.id, self._text(page.path))
+        return found
+
+    def on_page(
+        self, record: Record, item: Item, path: str, words: str | None, changed: dict[str, Value]
+    ) -> Placement:
+        """Plan a change to a page's keys, with the note that made it if there are `words`."""
+        text, page = self._text(path), self._catalog.page(path)
+        mark = f"{_mark(item)}-r7" if words is None else _edited_mark(item, text) or _mark(item)
+        placement = Placement(mark=mark, page=path, at=record.captured_at, fields=changed, forces=True)
+        if words is not None:
+            line = markdown.inert(self.with_attachments(words, record))
+            placement.blocks = [_block("Notes", f"{record.captured_at:%Y-%m-%d}: ", line, mark)]
+        self._join(placement, page.id if page else None, text)
+        now, ours = frontmatter.read(text), fields.fold(placement.base, self._catalog.placements_on(path))
+        placement.theirs = []
+        placement.found = {
+            key: now.get(key, "")
+            for key in changed
+            if now.get(key) != ours.get(key) and not isinstance(now.get(key), dict)
+        }
+        return placement
+
+    def in_journal(self, record: Record, item: Item, words: str) -> Placement:
+        at, mark = record.captured_at.astimezone(), _mark(item)
+        path = self._vault.relative(self._vault.folder("journal") / f"{at:%Y-%m-%d}.md")
+        line = markdown.inert(links.with_mentions(self.with_attachments(words, record), self._catalog, path))
+        placement = Placement(
+            mark=mark, page=path, at=at, blocks=[_block("Notes", f"{at:%H:%M} ", line, mark)]
+        )
+        if (self._vault.root / path).exists():
+            self._join(placement, None, self._text(path))
+        else:
+            placement.base = Base(
+                made=True, fields={"date": f"{at:%Y-%m-%d}", "tags": ["journal"]}, sections=["Notes"]
+            )
+        return placement
+
+    def _text(self, path: str) -> str:
+        return decode(disk.read(self._vault.root / path) or b"")
 
     def _further_blocks(self, note: Prefixed, decision: Decision, mark: str) -> list[Block]:
         """A person's follow-up, or the links from a new idea to others."""
         destination, follow_up = decision.choice.destination, decision.details.follow_up
+        if decision.boxes:
+            return [
+                _block(section, "[ ] ", words, f"{mark}-t{n or ''}")
+                for n, (section, words) in enumerate(decision.boxes)
+            ]
         if destination == "people" and follow_up:
             return [_block("Follow-ups", "[ ] ", markdown.label(follow_up), f"{mark}-f")]
         if destination != "ideas" or decision.page:
@@ -194,6 +252,13 @@ def _edited_mark(item: Item, page: str) -> str | None:
     return next((match[1] for match in found if match), None)
 
 
+def _item_ids(decision: Decision, path: str, mark: str, blocks: list[Block]) -> list[str]:
+    """Of its tick boxes, and of a birthday."""
+    page_id = decision.page.id if decision.page else mark
+    days = (items.occasion_id(page_id, path, key) for key in items.OCCASIONS if key in decision.fields)
+    return [*(block.mark for block in blocks[1 : 1 + len(decision.boxes)]), *days]
+
+
 def _block(section: str, lead: str, text: str, mark: str) -> Block:
     return Block(section=section, mark=mark, text=markdown.list_item(lead, text, mark))
 
@@ -222,7 +287,8 @@ def _fields(record: Record, item: Item, note: Prefixed, decision: Decision) -> d
     }
     if decision.choice.destination == "library":
         return {}
-    found = {**wanted[decision.choice.destination], "aliases": aliases, "tags": item.tags}
+    own = {} if decision.fields.get("kind") == "list" else wanted[decision.choice.destination]
+    found = {**own, **decision.fields, "aliases": aliases, "tags": item.tags}
     return {
         key: one_line(value) if isinstance(value, str) else value
         for key, value in found.items()

@@ -1,6 +1,6 @@
 """The words that, before a colon, say where a note goes."""
 
-from brain2d.entry import Destination
+from brain2d.entry import Act, Destination
 
 PREFIXES: dict[str, Destination] = {
     **dict.fromkeys(("person", "people"), "people"),
@@ -8,4 +8,9 @@ PREFIXES: dict[str, Destination] = {
     **dict.fromkeys(("idea", "ideas"), "ideas"),
     **dict.fromkeys(("admin", "task", "todo", "to-do", "to do"), "admin"),
     **dict.fromkeys(("note", "library", "ask"), "library"),
+    **dict.fromkeys(("done", "move", "moved", "cancel", "cancelled", "waiting", "someday"), "admin"),
+    "journal": "library",
 }
+# Those that also say what the note does.
+ACTS: dict[str, Act] = {"done": "finish", "move": "move", "moved": "move", "cancel": "cancel"}
+ACTS |= {"cancelled": "cancel", "waiting": "waiting", "someday": "someday", "journal": "journal"}

@@ -63,8 +63,8 @@ class Material:
 
 
 def is_subject(path: str) -> bool:
-    """Tasks are errands, and templates are forms."""
-    return destination_of(path) != "admin" and not path.lower().startswith("templates/")
+    """Tasks are errands, templates are forms, and how a day went is nothing to learn."""
+    return destination_of(path) != "admin" and not path.lower().startswith(("templates/", "journal/"))
 
 
 def identify(text: str) -> str:

@@ -11,6 +11,10 @@ from brain2d.brain import Brain
 from brain2d.brain.slow import Work
 from brain2d.filing import amending
 from brain2d.filing.planner import Planner
+from brain2d.items.dressing import Dresser
+from brain2d.items.planning import Keeper
+from brain2d.items.sense import Sense
+from brain2d.items.splitting import Part
 from brain2d.language import names
 from brain2d.library.shelving import Shelver, own_tags
 from brain2d.markdown import frontmatter
@@ -25,7 +29,7 @@ from brain2d.triage.decide import Choice, Decision, Triage, words_of
 from brain2d.triage.prefixes import Prefixed
 from brain2d.triage.proposals import Proposal, Standing
 from brain2d.vault import journal, privacy, slugs
-from brain2d.vault.plans import BY_ASSISTANT, Item, Placement
+from brain2d.vault.plans import BY_ASSISTANT, Item, Order, Placement
 from brain2d.vault.privacy import Source
 from brain2d.vault.records import TRIES, Record
 
@@ -44,6 +48,7 @@ class Filer:
         self._standing = Standing(brain.settings.thresholds)
         self._triage = Triage(brain.settings, brain.catalog, self.judge.classifier)
         self._planner = Planner(brain.vault, brain.catalog, brain.store)
+        self._keeper = Keeper(brain, self._planner)
         self._shelver = Shelver(brain, self._planner, self.adviser)
 
     def plan(self, record: Record, planned: Item, work: Work) -> Item:
@@ -51,12 +56,11 @@ class Filer:
         item = planned.model_copy(deep=True)
         note = _note_of(record, item)
         self._label(record, item, note)
+        is_thing = amending.is_thing(record, item) or amending.is_read_me(record)
         if _is_asked(record, item, note):
             self._plan_answer(record, item, note, work)
-        elif amending.is_thing(record, item) or amending.is_read_me(record):
-            self._plan_thing(record, item, note, work)
-        elif slices := self._plan_thought(record, item, note, work):
-            return self.plan(record, _split(record, planned, slices), work)
+        elif parts := (self._plan_thing if is_thing else self._plan_thought)(record, item, note, work):
+            return self.plan(record, _split(record, planned, parts), work)
         self._enter(record, planned, item)
         return item
 
@@ -89,44 +93,68 @@ class Filer:
         record.ours.place += [placement.mark for placement in added]
         record.ours.log.append(line)
 
-    def _plan_thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> list[str] | None:
-        """Plan a short note, unless the LLM finds several thoughts in it: those are returned."""
+    def _plan_thought(self, record: Record, item: Item, note: Prefixed, work: Work) -> Sequence[Part]:
+        """Plan a short note, unless it has several thoughts in it: those are returned."""
         choice = self._triage.choose(note, item.order)
         if not words_of(note) and note.text:  # nothing but an attachment or a secret
             choice = Choice(item.order.destination if item.order else "library", 1.0, "prefix")
-        decision = self._triage.decide(note, choice, record.captured_at, item.order)
-        proposals = self._second_opinion(record, item, note, decision, work)
+        may_split = _may_split(record, item)
+        sense = self.judge.reader().read(item, note, choice, record.captured_at, may_split=may_split)
+        if sense.parts and may_split:
+            return sense.parts
+        if sense.act == "question":
+            self._plan_answer(record, item, note, work)
+        elif sense.act == "line" and not sense.verdict:
+            self._place(record, item, note, self._keeper.onto_a_list(sense))
+        elif not self._keeper.plan(record, item, note, sense):
+            return self._plan_addition(record, item, note, sense, work)
+        return ()
+
+    def _plan_addition(
+        self, record: Record, item: Item, note: Prefixed, sense: Sense, work: Work
+    ) -> list[Part]:
+        """A note that changes no item goes on a page. The LLM may yet find several thoughts in it."""
+        decision = self._decided(note, sense, item.order)
+        proposals = (
+            [] if sense.about or item.act else self._second_opinion(record, item, note, decision, work)
+        )
         if len(proposals) == 1:
-            choice = self._standing.reconcile(choice, proposals[0])
+            choice = self._standing.reconcile(sense.choice, proposals[0])
             agrees = proposals[0].destination == choice.destination and self._is_trusted(proposals)
             taken = proposals[0] if agrees else None
-            decision = self._triage.decide(note, choice, record.captured_at, None, taken)
+            decision = self._decided(note, replace(sense, choice=choice), None, taken)
             item.tags = self._tags(record, note, taken.tags if taken else ())
         elif proposals and self._is_trusted(proposals):
             for proposal in proposals:
                 self.adviser.remember(proposal, work)
-            return [proposal.text for proposal in proposals]
-        if note.secrets:
-            decision = self._on_own_page(item, choice, decision)
-        self._place(record, item, note, choice, decision)
-        return None
+            return [Part(proposal.text) for proposal in proposals]
+        self._place(record, item, note, self._on_own_page(item, decision) if note.secrets else decision)
+        return []
 
-    def _place(self, record: Record, item: Item, note: Prefixed, choice: Choice, decision: Decision) -> None:
+    def _decided(
+        self, note: Prefixed, sense: Sense, order: Order | None, proposal: Proposal | None = None
+    ) -> Decision:
+        order = None if order and order.effect else order  # which was about a change
+        decision = self._triage.decide(note, sense.choice, sense.at, order, proposal)
+        return Dresser(self._brain.catalog, self.judge.reader()).dressed(sense, decision)
+
+    def _place(self, record: Record, item: Item, note: Prefixed, decision: Decision) -> None:
         self._adopt(item, decision)
         if decision.question:
             return
-        if choice.destination == "library" and not decision.page:
+        if decision.choice.destination == "library" and not decision.page:
             self._shelver.note(record, item, note)
         else:
-            item.placements.append(self._planner.lines(record, item, note, decision))
+            own = self._planner.lines(record, item, note, decision)
+            item.placements += [*self._planner.beside(record, item, decision, own.page), own]
 
     def _is_trusted(self, proposals: list[Proposal]) -> bool:
         route = self._brain.settings.thresholds.route
         return self._standing.trusted and all(proposal.confidence >= route for proposal in proposals)
 
-    def _on_own_page(self, item: Item, choice: Choice, decision: Decision) -> Decision:
+    def _on_own_page(self, item: Item, decision: Decision) -> Decision:
         """An entry that is filed anew returns to a page that it made, so a task that is done stays done."""
-        mine = None if item.order else self._planner.left_behind(item, choice.destination)
+        mine = None if item.order else self._planner.left_behind(item, decision.choice.destination)
         return replace(decision, page=mine, question=None) if mine else decision
 
     def _second_opinion(
@@ -153,8 +181,10 @@ class Filer:
                 raise
             return []  # rather ask the owner than fail
 
-    def _plan_thing(self, record: Record, item: Item, note: Prefixed, work: Work) -> None:
+    def _plan_thing(self, record: Record, item: Item, note: Prefixed, work: Work) -> Sequence[Part]:
         """A link, a file or a long text is never held. Words with it may also earn a line on a page."""
+        if _may_have_points(record, item) and (points := self.judge.reader().points(note.outward)):
+            return [Part("", "fact"), *points]
         if not item.placements:
             self._shelver.thing(record, item, note, work)
         path = self._brain.catalog.locate(item.placements[0]) or item.placements[0].page
@@ -164,6 +194,7 @@ class Filer:
         item.decided_by = "owner" if item.order else "kind"
         if not item.safety_note and (comment := _comment_on(record, item)):
             self._plan_comment(record, item, comment, path, title)
+        return ()
 
     def _plan_comment(self, record: Record, item: Item, note: Prefixed, path: str, title: str) -> None:
         """Plan a line that links to the thing's page, if it is plain where the owner's words belong."""
@@ -179,7 +210,7 @@ class Filer:
             decision = self._whose(record, item, choice, what)
         elif choice.destination == "admin" and words and item.url:
             decision = _with_object(item, decision, what)
-        decision = self._on_own_page(item, choice, decision)
+        decision = self._on_own_page(item, decision)
         if not decision.question:
             self._adopt(item, decision)
             see = markdown.link(path, title)
@@ -222,9 +253,21 @@ def _note_of(record: Record, item: Item) -> Prefixed:
 
 def _comment_on(record: Record, item: Item) -> Prefixed | None:
     """Only what the owner typed or spoke is classified; of a note's links, it goes with the first."""
-    unclassified = amending.clipped_from(record) or amending.is_read_me(record)
+    unclassified = item.act or amending.clipped_from(record) or amending.is_read_me(record)
     note = Prefixed("") if unclassified else _note_of(record, item)
     return note if item.order or (_is_first(record, item) and (note.destination or words_of(note))) else None
+
+
+def _may_split(record: Record, item: Item) -> bool:
+    """Not if a part would be out from under the mark that makes it private."""
+    return not item.private or privacy.marks_all(record.note)
+
+
+def _may_have_points(record: Record, item: Item) -> bool:
+    """Whether it is a long note of the owner's own, as a meeting's may be. Outside text makes no task."""
+    is_outside = amending.clipped_from(record) or amending.is_flagged(record) or amending.is_read_me(record)
+    is_fresh = not (item.act or item.order or item.url or item.placements or item.by_assistant)
+    return record.ours.origin.is_text and is_fresh and not is_outside and _may_split(record, item)
 
 
 def _is_first(record: Record, item: Item) -> bool:
@@ -254,11 +297,12 @@ def _sign(placements: Sequence[Placement]) -> None:
             block.text = f"{words} *(captured by an assistant)* {mark}"
 
 
-def _split(record: Record, item: Item, slices: list[str]) -> Item:
-    """Make an entry of each slice. The first keeps the id, and is returned."""
+def _split(record: Record, item: Item, parts: Sequence[Part]) -> Item:
+    """Make an entry of each part. The first keeps the id, and is returned."""
     plan = record.ours.plan
     taken = {other.id for other in plan}
     ids = (name for n in itertools.count(2) if (name := f"{record.id}-{n}") not in taken)
-    item.text, after = slices[0], plan.index(item) + 1
-    plan[after:after] = [Item(id=next(ids), text=text) for text in slices[1:]]
+    after, whole = plan.index(item) + 1, item.text
+    item.text, item.act = parts[0].text or whole, parts[0].act
+    plan[after:after] = [Item(id=next(ids), text=part.text or whole, act=part.act) for part in parts[1:]]
     return item

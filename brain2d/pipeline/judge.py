@@ -8,6 +8,7 @@ from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.entry import Destination
 from brain2d.errors import Brain2dError, explain
+from brain2d.items.sense import Reader
 from brain2d.models import embedder
 from brain2d.triage import prefixes
 from brain2d.triage.classifier import Classifier, Lesson
@@ -31,6 +32,7 @@ class Judge:
         self._brain = brain
         self.embedder: embedder.Embedder | None = None  # once the classifier has been loaded
         self._classifier: Classifier | None = None
+        self._reader: tuple[embedder.Embedder | None, Reader] | None = None
         self._had_model = self._announced = False
         self._taught: list[tuple[str, Destination]] = []
 
@@ -40,6 +42,13 @@ class Judge:
             return False
         self._announced = True
         return self.classifier().uses_meaning
+
+    def reader(self) -> Reader:
+        """What tells a note's effect on the items. It is made anew when the embedding model arrives."""
+        self.classifier()
+        if self._reader is None or self._reader[0] is not self.embedder:
+            self._reader = self.embedder, Reader(self._brain.settings, self._brain.catalog, self.embedder)
+        return self._reader[1]
 
     def classifier(self) -> Classifier:
         """Loaded on first use, again when the embedding model arrives, and taught each new correction."""

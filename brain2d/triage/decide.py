@@ -1,7 +1,7 @@
 """One thought's destination, page and date, or the question to ask about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -9,9 +9,10 @@ from brain2d import markdown
 from brain2d.config import Settings
 from brain2d.entry import DESTINATIONS, Destination, Page
 from brain2d.language import titles
-from brain2d.language.dates import Due, date_order, find_due, written
+from brain2d.language.dates import Due, date_order, timing, written
 from brain2d.language.phrases import clip
 from brain2d.language.terms import terms
+from brain2d.markdown.frontmatter import Value
 from brain2d.markdown.links import without_urls
 from brain2d.text import one_line
 from brain2d.triage import finder
@@ -32,7 +33,7 @@ _MEANINGS = {
     "ideas": "a possibility",
     "admin": "a task or errand",
 }
-_LAST_OPTIONS = [Option(label="just keep it", order=Order(destination="library")), Option(label="discard")]
+LAST_OPTIONS = [Option(label="just keep it", order=Order(destination="library")), Option(label="discard")]
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ class Decision:
     page: Page | None = None  # None makes a new one
     alias: str | None = None
     question: Question | None = None  # held, if there is one
+    is_named: bool = False  # by the owner
+    # What makes the entry an item: keys of its page, tick boxes by their headings, and pages that link to it.
+    fields: dict[str, Value] = field(default_factory=dict)
+    boxes: tuple[tuple[str, str], ...] = ()
+    beside: tuple[Page, ...] = ()
 
 
 class Triage:
@@ -107,7 +113,8 @@ class Triage:
             details = self._advised(details, proposal, text)
         details = _as_stated(details, note.stated, destination)
         name = one_line((order and order.name) or details.name or _nameless(text))
-        return self._placed(Decision(choice, name, details, due), text, order)
+        is_named = bool(note.stated.title or (order and order.name))
+        return self._placed(Decision(choice, name, details, due, is_named=is_named), text, order)
 
     def _placed(self, decision: Decision, text: str, order: Order | None) -> Decision:
         """With its page, or with the question that holds it."""
@@ -122,7 +129,7 @@ class Triage:
         day, time = (due.day, due.time) if due else (None, None)
         match = finder.find_page(self._pages, destination, details.name, text, due=day, time=time)
         if match.rivals:
-            return replace(decision, question=_which_page(destination, match.rivals))
+            return replace(decision, question=which_page(destination, match.rivals))
         if not told and not match.page and not details.name:  # about someone, but who?
             return replace(decision, question=_which_destination(choice))
         return replace(decision, page=match.page, alias=match.alias)
@@ -144,7 +151,8 @@ class Triage:
 
     def _due(self, note: Prefixed, when: datetime) -> Due | None:
         order, given = date_order(self._settings.dates.order), note.stated
-        found = find_due(words_of(note), when, order)
+        said = timing.of(words_of(note), when, order)
+        found = Due(said.day, said.time, tuple(sorted(said.spans))) if said.day else None
         if not (day := given.day or (found and given.time and found.day.isoformat())):
             return found
         day_read, time = written.read(day, given.time, when, order, relative=True)
@@ -193,10 +201,10 @@ def _which_destination(choice: Choice) -> Question:
         if destination != "library"
     ]
     text = "**Where does this go?** Tick one (best guess first), add a prefix such as `idea:`, or say more."
-    return Question(text=text, options=guesses + _LAST_OPTIONS)
+    return Question(text=text, options=guesses + LAST_OPTIONS)
 
 
-def _which_page(destination: Destination, rivals: tuple[Page, ...]) -> Question:
+def which_page(destination: Destination, rivals: tuple[Page, ...]) -> Question:
     options = [
         Option(
             label=markdown.link(page.path, page.name)
@@ -210,4 +218,4 @@ def _which_page(destination: Destination, rivals: tuple[Page, ...]) -> Question:
         label="someone new" if who else "something new", order=Order(destination=destination, new=True)
     )
     text = f"**{'Who' if who else 'Which'} is this about?** Tick one, or say more."
-    return Question(text=text, options=[*options, new, *_LAST_OPTIONS])
+    return Question(text=text, options=[*options, new, *LAST_OPTIONS])

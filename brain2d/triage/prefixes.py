@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from brain2d.entry import Destination, State
-from brain2d.language.prefixes import PREFIXES
+from brain2d.entry import Act, Destination, State
+from brain2d.language.prefixes import ACTS, PREFIXES
 from brain2d.markdown import boxes
 from brain2d.triage.stated import Stated
 from brain2d.vault import privacy
@@ -23,6 +23,7 @@ class Prefixed:
     destination: Destination | None = None
     question: bool = False
     state: State | None = None  # as its box or its frontmatter says
+    act: Act | None = None
     stated: Stated = field(default_factory=Stated)
     secrets: Secrets = Secrets()  # noqa: RUF009
 
@@ -47,7 +48,7 @@ def parse(note: str, *, titled: bool = False) -> Prefixed:
         title, _, body = text.partition("\n")
         body, chosen = _strip(body)
         text = f"{title}\n{body}".strip()
-    return Prefixed(text, PREFIXES.get(chosen), chosen == "ask", box.state if box else None)
+    return Prefixed(text, PREFIXES.get(chosen), chosen == "ask", box.state if box else None, ACTS.get(chosen))
 
 
 def to_front(note: str) -> str:
@@ -62,6 +63,8 @@ def _strip(text: str) -> tuple[str, str]:
     if not (prefix := _PREFIX.match(rest)):
         return rest.strip(), ""
     rest = rest[prefix.end() :]
+    if private and prefix[1].lower() == "note" and (real := _PREFIX.match(rest)):  # "Private note: task: …"
+        prefix, rest = real, rest[real.end() :]
     if not private and (private := _PRIVATE.match(rest)):
         rest = rest[private.end() :]
     return rest.strip(), prefix[1].lower()

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,7 +21,7 @@ WIKI_MARK = re.compile(r"[ \t]\^(?P<source>[a-z][a-z0-9-]{6,50})-(?P<kind>[wks])
 _KIND_OF_BLOCK = re.compile(r"(-v\d+)?(-[wks][0-9a-f]{6}|-[a-z]\d*)?$")
 
 
-def candidates(vault: Vault) -> Iterator[tuple[str, os.stat_result]]:
+def candidates(vault: Vault, without: Container[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
     """The files that are notes by name and place. None is opened, so `read` may still refuse one."""
     folders = [""]
     while folders:
@@ -32,7 +32,7 @@ def candidates(vault: Vault) -> Iterator[tuple[str, os.stat_result]]:
                 if not _is_shown(name):
                     continue
                 if entry.is_dir(follow_symlinks=False):
-                    if folder or name.lower() not in _NOT_SOURCES:
+                    if folder or not (name.lower() in _NOT_SOURCES or name.lower() in without):
                         folders.append(f"{folder}{name}/")
                 elif _is_note_name(name) and entry.is_file(follow_symlinks=False):
                     try:
@@ -104,7 +104,7 @@ def in_wiki(path: str) -> bool:
 
 def marks_of(entry_id: str) -> re.Pattern[str]:
     """Matches every mark that an entry has had. Its first group leaves out the kind of block."""
-    return re.compile(rf"({entry_id}(?:-v\d+)?)(?:-[cflnw]|-r\d+)?")
+    return re.compile(rf"({entry_id}(?:-v\d+)?)(?:-[cflnw]|-[rt]\d*)?")
 
 
 def entry_of(mark: str) -> str:

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from brain2d.entry import Again, Destination, Filing, Priority
+from brain2d.entry import Act, Again, Destination, Effect, Filing, Priority
 from brain2d.markdown.frontmatter import Value
-from brain2d.vault.layout import destination_of
+from brain2d.vault.layout import destination_of, is_the_owners
 
 
 # Anything can be saved into the inbox, a file that looks like a record included.
@@ -24,8 +24,16 @@ def _page(path: str) -> str:
     return _inside(path)
 
 
-def _page_or_answer(path: str) -> str:
-    return _inside(path) if path.lower().startswith("answers/") and path.endswith(".md") else _page(path)
+def _placed_on(path: str) -> str:
+    """A page, an answer, or a note of the owner's that has an item. Not a file of instructions for an
+    agent.
+    """
+    is_note = is_the_owners(path) and not path.lower().endswith(("agents.md", "claude.md"))
+    return (
+        _inside(path)
+        if (is_note or path.lower().startswith("answers/")) and path.lower().endswith(".md")
+        else _page(path)
+    )
 
 
 def _asset(path: str) -> str:
@@ -86,11 +94,18 @@ class Base(BaseModel):
     fenced: bool = False  # it had frontmatter with nothing in it
 
 
+class LineEdit(BaseModel):
+    """An item's tick-box line, as it stood and as a change leaves it."""
+
+    before: str
+    after: str
+
+
 class Placement(BaseModel):
     """All that one entry does to one page."""
 
     mark: Id
-    page: Annotated[str, AfterValidator(_page_or_answer)]
+    page: Annotated[str, AfterValidator(_placed_on)]
     page_id: str | None = None
     at: datetime
     number: int = 0  # orders those of one second
@@ -99,6 +114,11 @@ class Placement(BaseModel):
     theirs: list[str] = []  # keys in `fields` that the owner had set, and that we leave alone
     own_tags: list[str] = []  # those in `fields` that the drop itself had, for which there is always room
     blocks: list[Block] = []
+    items: list[str] = []  # the ids of those that it makes or changes, besides its page's own
+    # A change sets its `fields` whoever gave them before, and an empty one takes its key away.
+    forces: bool = False
+    found: dict[str, Value] = {}  # the owner's values that it replaced, which return on undo
+    edits: list[LineEdit] = []
     warns: bool = False  # it is a flagged page's warning, which stays as long as the page unless cleared
     whole: bool = False  # the page itself is the effect, and waits in `.brain2d/staged/<mark>.md`
 
@@ -116,6 +136,9 @@ class Order(BaseModel):
     name: str | None = None  # for that page, if it has to be made
     page_id: str | None = None  # likewise
     new: bool = False  # a page of its own, whatever seems to fit
+    effect: Effect | None = None  # with `target`, the change that it is; "adds" says that it is none
+    target: str | None = None
+    when: str | None = None  # given by a command or a tick, and not by an answer: any words for a date
 
 
 class Option(BaseModel):
@@ -133,6 +156,7 @@ class Item(Filing):
 
     id: Id
     text: str | None = None  # the thought, where the record has several
+    act: Act | None = None  # what the thought does, where cutting it out of its note has settled that
     decided_by: Decider | None = None
     borderline: bool = False
     private: bool = False

@@ -18,8 +18,8 @@ from brain2d.wiki import names, pages
 from brain2d.wiki.changes import Change, Statement
 from brain2d.wiki.extractive import has_own_page
 from brain2d.wiki.shelf import Shelf
-from brain2d.wiki.tables import Topic
 from brain2d.wiki.sources import Material
+from brain2d.wiki.tables import Topic
 
 T = TypeVar("T")
 

@@ -100,7 +100,7 @@ class Sources:
         return Material(cited, title if entry.library_page else "", words.strip())
 
     def _may_use(self, entry: Entry) -> bool:
-        errand = entry.destination == "admin" and entry.type not in ("article", "video")
+        errand = entry.target or (entry.destination == "admin" and entry.type not in ("article", "video"))
         if entry.status != "filed" or errand or entry.type in ("bookmark", "question"):
             return False
         if sharing.is_withheld(self._cache, self.gate, entry.id):

@@ -11,6 +11,7 @@ from brain2d.errors import Brain2dError
 from brain2d.language.terms import fold, lead, terms
 from brain2d.text import one_line
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.items import Items
 from brain2d.vault.plans import Placement
 
 _MOST_TERMS = 200
@@ -66,6 +67,7 @@ def _follow(entry: Entry, page: Page) -> None:
 class Catalog:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
+        self.items = Items(cache)
         self._placed: dict[str, Placement] = {}  # of the last page: a list may add to it many times running
 
     # Pages
@@ -119,6 +121,21 @@ class Catalog:
     def due_by(self, day: date) -> list[Page]:
         """Those of them that are due on `day` or before."""
         return self.pages("SELECT json FROM pages WHERE todo <= ? ORDER BY todo, path", day.isoformat())
+
+    def active_projects(self, limit: int) -> list[Page]:
+        """Those last touched."""
+        query = "SELECT json FROM pages WHERE todo IS NOT NULL AND destination = 'projects'"
+        return self.pages(f"{query} ORDER BY json_extract(json, '$.last_touched') DESC, path LIMIT ?", limit)
+
+    def notes_on(self, path: str, limit: int) -> list[str]:
+        """The words of a page's newest entries."""
+        return self._cache.column(
+            "SELECT json_extract(entries.json, '$.raw_note') AS note FROM marks CROSS JOIN"
+            " placements USING (mark)"
+            " CROSS JOIN entries ON entries.id = entry WHERE path = ? AND note IS NOT NULL"
+            " ORDER BY captured DESC LIMIT ?",
+            *(path, limit),
+        )
 
     def tags_like(self, words: Iterable[str]) -> list[str]:
         """The vault's tags that start as one of these words does."""
@@ -223,7 +240,7 @@ class Catalog:
 
     def entry(self, given: str) -> Entry:
         """The entry with an id, or with the only id that starts so. A block's mark names its entry too."""
-        given = re.sub(r"^\^|(-v\d+)?(-[fl]|-[qr]\d+)?$", "", one_line(given).lower())
+        given = re.sub(r"^\^|(-v\d+)?(-[fl]|-[qrt]\d*)?$", "", one_line(given).lower())
         found = (
             self._entries("WHERE id >= ? AND id < ? ORDER BY id LIMIT 5", given, f"{given}~") if given else []
         )
@@ -261,7 +278,8 @@ class Catalog:
         """The owner's corrections, oldest first: each note, and where they said that it goes."""
         return self._cache.run(
             "SELECT json_extract(json, '$.raw_note') AS note, destination FROM entries"
-            " WHERE decided_by = 'owner' AND +status = 'filed' AND note IS NOT NULL ORDER BY touched"
+            " WHERE decided_by = 'owner' AND +status = 'filed' AND note IS NOT NULL"
+            " AND json_extract(json, '$.target') IS NULL ORDER BY touched"
         ).fetchall()
 
     def linking_to(self, path: str) -> list[str]:

@@ -67,6 +67,21 @@ CREATE TABLE date_orders (path TEXT PRIMARY KEY, read_as TEXT) WITHOUT ROWID;
 CREATE TABLE marks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID;
 CREATE INDEX marks_path ON marks (path);
 CREATE TABLE moves (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID;
+CREATE TABLE own_files (path TEXT PRIMARY KEY) WITHOUT ROWID; -- those of `files` outside our folders
+CREATE TABLE items (id TEXT, path TEXT, state TEXT, json TEXT, PRIMARY KEY (id, path));
+CREATE INDEX items_path ON items (path);
+CREATE INDEX items_state ON items (state);
+CREATE TABLE item_words (word TEXT, id TEXT, path TEXT, PRIMARY KEY (word, id, path)) WITHOUT ROWID;
+CREATE INDEX item_words_path ON item_words (path);
+-- The placements that made an item or, with `forces`, changed it.
+CREATE TABLE item_entries (
+    item TEXT, mark TEXT, entry TEXT, at REAL, number INT, forces INT,
+    PRIMARY KEY (item, mark)) WITHOUT ROWID;
+CREATE INDEX item_entries_mark ON item_entries (mark);
+CREATE INDEX item_entries_entry ON item_entries (entry);
+CREATE INDEX item_entries_at ON item_entries (at);
+CREATE TRIGGER placements_going AFTER DELETE ON placements BEGIN
+    DELETE FROM item_entries WHERE mark = old.mark; END;
 CREATE TABLE private_lines (entry TEXT, path TEXT, PRIMARY KEY (entry, path)) WITHOUT ROWID;
 CREATE INDEX private_lines_path ON private_lines (path);
 CREATE TABLE ticks (mark TEXT, path TEXT, PRIMARY KEY (mark, path)) WITHOUT ROWID; -- cleared warnings

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from brain2d.entry import DESTINATIONS
 from brain2d.text import printable
-from brain2d.vault import disk
+from brain2d.vault import disk, notes
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.disk import stamp
 from brain2d.vault.layout import PROCESSED, Vault
 
+THE_REST = ""  # stands for a folder: all the notes outside ours
 _RECORD_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+\.md")
 _COARSEST_CLOCK = 3  # seconds; FAT counts in twos
 
@@ -30,6 +32,8 @@ class Changes:
         `brisk` passes over an ingested record that is still the same file. Editors hide that folder, so few
         are saved in place, and they are half of a vault.
         """
+        if name == THE_REST:
+            return self._among_the_rest()
         ingested = self._vault.raw / PROCESSED
         at_rest = _rest_stamp(ingested) if brisk and name == "raw" else None
         skip = at_rest is not None and at_rest == self.known(PROCESSED)
@@ -37,6 +41,12 @@ class Changes:
         if at_rest and not (skip or gone or fresh) and _is_flat(ingested):
             self._cache.put("files", PROCESSED, at_rest)  # until it changes, it need not be listed
         return gone, fresh
+
+    def _among_the_rest(self) -> tuple[list[str], list[str]]:
+        known = dict(self._cache.run("SELECT path, stamp FROM own_files CROSS JOIN files USING (path)"))
+        found = notes.candidates(self._vault, without=(*DESTINATIONS, "wiki"))
+        fresh = [path for path, status in found if known.pop(path, "") != stamp(status)]
+        return [*known], fresh
 
     def known(self, path: str) -> str | None:
         found: str | None = self._cache.value("SELECT stamp FROM files WHERE path = ?", path)

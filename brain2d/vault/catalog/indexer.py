@@ -18,21 +18,23 @@ from brain2d.errors import Outage, explain
 from brain2d.language.terms import fold, lead, terms
 from brain2d.markdown import boxes, frontmatter
 from brain2d.text import decode, printable
-from brain2d.vault import disk, notes, privacy, properties, records, steps
+from brain2d.vault import disk, items, notes, privacy, properties, records, steps
 from brain2d.vault.catalog.cache import Cache
-from brain2d.vault.catalog.changes import Changes
+from brain2d.vault.catalog.changes import THE_REST, Changes
 from brain2d.vault.catalog.describing import describe
 from brain2d.vault.catalog.embeds import Embeds
+from brain2d.vault.catalog.items import Items
 from brain2d.vault.disk import EVICTED, stamp
-from brain2d.vault.layout import Vault, destination_of
+from brain2d.vault.layout import Vault, destination_of, is_the_owners
 from brain2d.vault.plans import Item
 from brain2d.vault.records import Record
 from brain2d.vault.slugs import is_conflict_copy
 
 # Records first, and filed ones before the inbox: of two files with one id, the first is the record.
-EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers")
+EVERYTHING = ("raw", "inbox", *DESTINATIONS, "answers", THE_REST)
 
 _BATCH = 100
+_MOST_BYTES = 5_000_000  # of one note
 _LATEST = 2**62  # nanoseconds that SQLite can still add a position to
 
 Progress = Callable[[int, int], None]
@@ -47,6 +49,7 @@ class Indexer:
         self._cache = cache
         self.asides: set[Path] = set()  # work folders met on the way, for `disk.recover`
         self.embeds = Embeds(cache)
+        self._items = Items(cache)
         self._changes = Changes(vault, cache, self.asides)
 
     def refresh(
@@ -82,7 +85,7 @@ class Indexer:
         # Files that have gone come first, so that a record that was moved is not taken for a copy.
         for file in sorted(touched, key=os.path.lexists):
             path = self._vault.relative(file)
-            folder = path.partition("/")[0].lower()
+            folder = THE_REST if is_the_owners(path) else path.partition("/")[0].lower() or "inbox"
             if folder == "inbox" or folder not in EVERYTHING or "/." in path or printable(path) != path:
                 continue
             if path.lower().endswith(".md"):
@@ -111,6 +114,9 @@ class Indexer:
         # Read inside the transaction, so that an older reading cannot be committed over a newer one.
         file = self._vault.root / path
         self._cache.run("DELETE FROM date_orders WHERE path = ?", path)
+        if is_the_owners(path):
+            self._read_own(path)
+            return
         try:
             status = file.lstat()
             readable = stat.S_ISREG(status.st_mode) and not getattr(status, "st_flags", 0) & EVICTED
@@ -134,6 +140,21 @@ class Indexer:
                 self._cache.put("marks", mark=frontmatter.read(text).text("id"), path=path)
         self._cache.put("files", path=path, stamp=stamp(status))
 
+    def _read_own(self, path: str) -> None:
+        """Of a note outside our folders, only its items and our lines on it are kept."""
+        try:
+            status = (self._vault.root / path).lstat()
+        except OSError:
+            self._drop(path)
+            return
+        text = notes.is_note(self._vault, path) and notes.read(self._vault, path, _MOST_BYTES)
+        self._put_marks(path, None, text or "", None)
+        self._items.put(
+            path, items.read(path, text or "", None, partial(self._read_when, path, status.st_mtime))
+        )
+        self._cache.put("own_files", path=path)
+        self._cache.put("files", path=path, stamp=stamp(status))
+
     def saved(self, record: Record, moved_from: Path | None = None) -> None:
         """Take a record that we have just written, without parsing it again."""
         path = self._vault.relative(record.path)
@@ -155,7 +176,8 @@ class Indexer:
     def _drop(self, path: str) -> None:
         self._drop_record(path)
         self._drop_page(path)
-        for table in ("files", "marks", "moves", "ticks", "private_lines"):
+        self._items.drop(path)
+        for table in ("files", "own_files", "marks", "moves", "ticks", "private_lines"):
             self._cache.run(f"DELETE FROM {table} WHERE path = ?", path)
         self._changes.dropped(path)
 
@@ -235,10 +257,13 @@ class Indexer:
                 destination=destination_of(placed.page),
                 json=placed.model_dump_json(exclude_defaults=True),
             )
+            self._items.put_placement(entry.id, placed)
 
     def _put_page(self, path: str, destination: Destination, text: str, saved: float) -> None:
-        page = describe(path, destination, text, partial(self._read_when, path, saved))
-        self._put_marks(path, destination, text, page)
+        when = partial(self._read_when, path, saved)
+        page = describe(path, destination, text, when)
+        self._put_marks(path, destination, text, page.id)
+        self._items.put(path, items.read(path, text, page, when))
         # Names that entries brought count even where the owner's own `aliases` could not take them.
         brought = self._cache.column(
             "SELECT value FROM marks CROSS JOIN placements AS p USING (mark),"
@@ -269,8 +294,8 @@ class Indexer:
             self._cache.put("date_orders", path=path, read_as=self._date_order)
         return self._dates(datetime.fromtimestamp(min(max(saved, 0), 2**33)), day, time)
 
-    def _put_marks(self, path: str, destination: Destination, text: str, page: Page) -> None:
-        now = markdown.marks(text) | ({page.id} if page.id and f"\n## {markdown.ORIGINAL}" in text else set())
+    def _put_marks(self, path: str, destination: Destination | None, text: str, page_id: str | None) -> None:
+        now = markdown.marks(text) | ({page_id} if page_id and f"\n## {markdown.ORIGINAL}" in text else set())
         self._cache.run("DELETE FROM private_lines WHERE path = ?", path)
         tagged = {notes.entry_of(mark) for mark in privacy.private_blocks(text, by_mark_alone=True)}
         self._cache.run_many("INSERT INTO private_lines VALUES (?, ?)", [(entry, path) for entry in tagged])

@@ -1,0 +1,176 @@
+"""What a note that makes an item adds to a page, beside its own words."""
+
+import re
+from datetime import date, datetime
+
+from brain2d import markdown
+from brain2d.entry import Page
+from brain2d.language import names, phrases, titles
+from brain2d.language.dates import DateOrder, mentions, repeats, timing
+from brain2d.language.dates.grammar import fold
+from brain2d.language.dates.timing import When
+from brain2d.language.lexicon import listed
+from brain2d.markdown import boxes
+from brain2d.markdown.frontmatter import Value
+from brain2d.vault import tasklines
+
+SHOPPING = "Shopping list"
+_ADD = r"(?:please )?(?:add|put|stick|pop|throw)"
+_LIST = r"(?:the |my |our )?(?P<list>(?:[\w'’-]+ ){0,3}?(?:list|watchlist|wishlist)|shopping|groceries)"
+_ONTO_A_LIST = [
+    re.compile(form, re.IGNORECASE | re.DOTALL)
+    for form in (
+        rf"(?:#+ )?(?:{_ADD} (?:to|on) |for )?{_LIST}(?: ?[:–—-]|\n)\s*(?:add )?(?P<things>.+)",
+        rf"(?:{_ADD} )?(?P<things>.+?) (?:to|on|onto|for|goes on|needs? to go on|->"
+        rf"|→) {_LIST}\b[\w .!]{{0,12}}",
+    )
+]
+_WANTED = re.compile(
+    r"(?i)^(?:(?:we['’]?re|we are|we['’]?ve|i['’]?m|we|i|also|nearly|almost|completely|all|totally"
+    r"|running|ran|run"
+    r"|out of|low on|needs?|more|no|buy|get|some|used the last(?: of)?|the|add|grab|pick up|to|a|an)\s+)+"
+    r"|\s+(?:(?:is|are|has|have)\s+)?(?:(?:nearly|almost|all|running|run|getting) )*"
+    r"(?:low|out|gone|empty|finished|left|again|too|please|as well)\W*$"
+)
+_BOOKED = re.compile(
+    r"(?i)^(?:(?:i['’]?ve|i|we|just|finally|have|got|now|an?|the|my|booked(?: in)?|scheduled"
+    r"|arranged|made|confirmed)\s+)+"
+    r"|\s+(?:is |now |all )*(?:booked(?: in)?|scheduled|confirmed|arranged|set|is|for)\b.{0,8}$"
+)
+_MOVED = re.compile(
+    r"(?i)^(?:(?:please|they|i|we|can you|have|['’]ve|change|update|moved?|push(?:ed)?|reschedul\w+"
+    r"|the|my|our)\s+)+"
+    r"|\s+(?:(?:has|have|is|was|got|been|being|now|will be)\s+)*"
+    r"(?:moved?|pushed|postponed|rescheduled|changed|put back|brought|bumped|delayed|shifted|now"
+    r"|is now|from|to)\b.*"
+)
+_PROMISED = re.compile(
+    r"(?i)^(?:(?:i )?(?:told|promised) (?P<who>[^\W\d]+) (?:that )?(?:i['’]?d|i would|i['’]ll|i will|to)"
+    r"|(?:i )?(?:said i['’]?d|promised to|agreed to)|(?:i|me|myself)\s*(?::|-|to|will|['’]ll))\s+"
+)
+_OWES = re.compile(
+    r"(?i)^.*?(?:\b(?:will|would|to|is going to|should)|['’](?:ll|d)|:)\s+(?=\w)|^.*?\b(?:owes? me"
+    r"|owe me|promised(?: me)?)\s+"
+)
+_AWAITED = re.compile(r"(?i)^(?:(?:still|i['’]?m|am) )*(?:waiting (?:on|for)|awaiting|expecting)\s+")
+_LENT = re.compile(
+    r"(?i)^(?:i )?(?:lent|loaned)\s+(?:(?!my|the|our)\w+\s+)?(?P<what>.+?)(?:\s+to\s+\w+)?(?:,.*)?$"
+)
+_WISH = re.compile(
+    r"(?i)^(?:(?:some ?day|one day|eventually|at some point|bucket list|maybe|i['’]?d|i would|i"
+    r"|really|would|love to"
+    r"|like to|want to)[,:]?\s+)+|,?\s+(?:some ?day|one day|eventually|at some point)\W*$"
+)
+
+
+def schedule(when: When) -> dict[str, Value]:
+    """The keys of a page, besides its due date."""
+    repeat = when.repeat
+    found = {
+        "end_date": str(when.until or ""),
+        "recurrence": repeat.rule if repeat else "",
+        "recurrence_anchor": "completion" if repeat and repeat.from_finish else "",
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def line(title: str, when: When) -> str:
+    """What follows the box."""
+    repeat = (
+        repeats.in_words(when.repeat.rule) + " when done" * when.repeat.from_finish if when.repeat else None
+    )
+    return markdown.label(title) + tasklines.fields(when.day, when.time, repeat)
+
+
+def link(page: Page) -> str:
+    return markdown.link(page.path, page.name)
+
+
+def onto_a_list(text: str) -> tuple[str, list[str]] | None:
+    """The list that a note names, and what is to go on it."""
+    found = next(filter(None, (form.fullmatch(text.strip()) for form in _ONTO_A_LIST)), None)
+    if not found or re.search(r"(?i)to.?do|task|bucket|mailing|waiting|guest|^list", found["list"]):
+        return (SHOPPING, things(found["things"])) if found and found["list"].lower() == "list" else None
+    name = re.sub(r"(?i)^(?:shopping|grocer(?:y|ies)|food)(?: list)?$", SHOPPING, found["list"])
+    is_title = bool(re.search("(?i)read|watch|book|film|movie", name))
+    return phrases.capitalised(name), things(found["things"], titles_too=is_title)
+
+
+def things(text: str, *, titles_too: bool = False) -> list[str]:
+    """`titles_too`: "Pride and Prejudice" is one."""
+    parted = r"\n|, and |[,;] ?" + (r"| and (?![A-Z])" if titles_too else r"| and | & | \+ ")
+    found = (
+        boxes.words(part).strip(' ."“”!') for part in re.split(parted, text) if "[x]" not in part.lower()
+    )
+    found = (part if titles_too else _WANTED.sub("", part) for part in found)
+    return list(dict.fromkeys(phrases.capitalised(phrases.clip(part)) for part in found if part))
+
+
+def event_title(words: str, *, moved: bool) -> str:
+    """`words` have lost their date."""
+    return _trimmed((_MOVED if moved else _BOOKED).sub("", words))
+
+
+def task_title(words: str) -> str | None:
+    """Of a promise: "told Priya I'd send the slides" is "Send the slides (Priya)"."""
+    if not (promise := _PROMISED.match(words)):
+        return None
+    title, who = titles.task(words[promise.end() :]), phrases.capitalised(promise["who"] or "")
+    title = re.sub(r"\b(?:her|him|them)\b", who, title, count=1) if who else title
+    return title if who.lower() in title.lower() else f"{title} ({who})"
+
+
+def owed_title(words: str) -> str:
+    """What someone else is to do, or what is awaited."""
+    if lent := _LENT.match(words):
+        return _trimmed(f"Give back {lent['what']}")
+    return _trimmed(_AWAITED.sub("", words) if _AWAITED.match(words) else _OWES.sub("", words, count=1))
+
+
+def wish_title(words: str) -> str:
+    return _trimmed(_WISH.sub("", words))
+
+
+def _trimmed(words: str) -> str:
+    return phrases.capitalised(phrases.clip(phrases.without_loose_end(words.strip(" ,.;:!-"))))
+
+
+def occasion(text: str, now: datetime, order: DateOrder | None) -> tuple[str, date] | None:
+    """Whether it is a birthday or an anniversary, and its next day."""
+    folded = fold(text)
+    key = "anniversary" if re.search("anniv|married", folded) else "birthday"
+    if not re.search(r"anniv|married|birthday|b-?day|\bborn\b|\bturns?\b|\bdob\b", folded):
+        return None
+    # With no year, and as from the start of a leap year, any day of the year can be read.
+    yearless = re.sub(r"(?<=[a-z\d]),? (?:19|20)\d\d\b", "", folded)
+    start = now.replace(year=2028, month=1, day=1)
+    for found in mentions.dates(yearless, mentions.languages(yearless), start, order):
+        if found.day and (found.parts.first or (found.parts.month and found.parts.day)):
+            return key, repeats.following(
+                "FREQ=YEARLY", found.day.replace(year=2000), now.date()
+            ) or found.day
+    days = timing.named(text, now, order)[0]
+    return (key, min(days)) if days else None
+
+
+def occasion_title(text: str) -> str:
+    return _trimmed(re.split(r"(?i)(?<=anniversary)|(?<=birthday)", text)[0])
+
+
+def is_wanted(text: str) -> bool:
+    """Whether a note says that something has run out, or is needed."""
+    return (
+        bool(re.search(r"(?i)\b(?:out|low|need|no|last|empty|gone|finished|more)\b", text))
+        and len(text) < 120
+    )
+
+
+def is_deadline(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:deadline|due|extended|remind\w*)\b", text))
+
+
+def whose(text: str, *, surely: bool = False) -> str | None:
+    """The person who owes something, or whose day it is."""
+    lent = re.match(r"(?i:(?:i )?(?:lent|loaned|asked|waiting (?:on|for))) ([A-Z][a-z]+)\b", text)
+    name = names.known_subject(text) if surely else (lent and lent[1]) or names.subject(text)
+    return name if name and fold(name) not in listed("items", "when") | {"may", "march"} else None

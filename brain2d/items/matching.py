@@ -1,0 +1,157 @@
+"""Which items a note may mean, and how likely each is."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from brain2d.entry import Act
+from brain2d.items import acts, pairs, weights
+from brain2d.items.acts import Chances
+from brain2d.items.pairs import Senses, terms_of
+from brain2d.language import lexicon, likeness
+from brain2d.language.dates import DateOrder, timing
+from brain2d.models.embedder import Embedder
+from brain2d.triage import prefixes
+from brain2d.vault.catalog.items import Items, Lesson, Story
+from brain2d.vault.items import AgendaItem
+
+ACT_OF: dict[str, Act] = {"finishes": "finish", "moves": "move", "cancels": "cancel", "reopens": "reopen"}
+ACT_OF |= {"corrects": "correct"}
+_BY_WORDS, _BY_MEANING, _RECENT = 8, 3, 60
+_JUST_NOW = 30 * 60  # seconds within which "it" is what the last note was about
+_LATELY = timedelta(days=21)
+_UNNAMED = {
+    "appointment",
+    "appt",
+    "meeting",
+    "time",
+    "date",
+    "day",
+    "thing",
+    "task",
+    "event",
+    "alarm",
+    "alert",
+}
+
+
+@dataclass(frozen=True)
+class Match:
+    item: AgendaItem  # as it stands on the day of the note
+    chance: float
+    story: Story
+
+
+class Matcher:
+    def __init__(self, items: Items, embedder: Embedder | None, order: DateOrder | None) -> None:
+        self._weights = weights.shipped()
+        fits = embedder is not None and embedder.fingerprint == self._weights.fingerprint
+        self.senses = Senses(embedder if fits else None)
+        self._pairs = self._weights.pairs if fits else self._weights.pairs_by_words
+        self._items = items
+        self._order = order
+
+    def chances(self, text: str) -> Chances:
+        """What a note does. It was trained on English alone, and leaves any other note to be filed as it
+        is.
+        """
+        if not text or lexicon.language(lexicon.split(text)) != "en":
+            return Chances.certain("fact")
+        found = self._weights.acts.chances(acts.describe(text, self.senses.embedder))
+        for lesson in self._lessons_on(text)[:1]:
+            if lesson.right and lesson.effect in ACT_OF:
+                return Chances.certain(ACT_OF[lesson.effect])
+            if lesson.right:
+                return found.given(dict.fromkeys(acts.CHANGES, 0.02))
+        return found
+
+    def matches(self, text: str, chances: Chances, at: datetime) -> list[Match]:
+        """The likeliest first."""
+        days, times = timing.named(text, at, self._order)
+        is_change = chances.of(*acts.CHANGES) > 0.1
+        is_unnamed = all(term.is_verb or term.word in _UNNAMED for term in terms_of(text))
+        lessons = self._lessons_on(text)
+        found = []
+        for item, story in self._candidates(text, at, days if is_change else None, lessons):
+            odds = self._odds(text, chances, item, story)
+            if is_unnamed and is_change:
+                odds = max(odds, _by_itself(text, item, story, at))
+            odds += _by_date(item, days, times, chances) + _by_state(item, chances, at.date())
+            odds += sum(4 if lesson.right else -6 for lesson in lessons if lesson.title == item.title)
+            found.append(Match(item, 1 / (1 + math.exp(-odds)), story))
+        return sorted(found, key=lambda match: -match.chance)
+
+    def _candidates(
+        self, text: str, at: datetime, days: set[date] | None, lessons: list[Lesson]
+    ) -> list[tuple[AgendaItem, Story]]:
+        """By their words, and for a change also by meaning and by date. None that is newer than the note."""
+        words = " ".join(
+            [text, *(term.key for term in terms_of(text)), *(one.title or "" for one in lessons)]
+        )
+        found = self._items.named(self._items.sharing_words(lexicon.stems(likeness.lookup(words)), _BY_WORDS))
+        if days is not None:
+            recent = self._items.latest(at.timestamp(), _RECENT)
+            others = [item for item in self._items.named(recent) if item not in found]
+            others.sort(key=lambda item: -self.senses.cosine(pairs.gist(text), item.title))
+            newest = sorted(others, key=lambda item: recent.index(item.id))[:4]
+            found += [*others[:_BY_MEANING], *newest, *self._items.on_days(days)[:_BY_WORDS]]
+        known = {item.id: (item.on(at.date()), self._items.story(item.id)) for item in found}
+        return [
+            (item, story)
+            for item, story in known.values()
+            if story.made <= at.timestamp() and item.kind != "occasion"
+        ]
+
+    def _odds(self, text: str, chances: Chances, item: AgendaItem, story: Story) -> float:
+        """By its title, and by the note that made it unless that made others too."""
+        title = f"{item.person}: {item.title}" if item.kind == "waiting" and item.person else item.title
+        said = prefixes.parse(story.words).text if item.kind != "line" and len(story.words) < 160 else ""
+        odds = [
+            self._pairs.odds(pairs.describe(text, chances, words, item.kind, self.senses))
+            for words in dict.fromkeys(filter(None, (title, said)))
+        ]
+        return (max(odds) + sum(odds) / len(odds)) / 2
+
+    def _lessons_on(self, text: str) -> list[Lesson]:
+        """The owner's corrections of notes in much the same words, the newest first."""
+        ours = _gist(text)
+        return [
+            lesson
+            for lesson in self._items.lessons()
+            if len(ours & (theirs := _gist(lesson.note))) > 0.7 * len(ours | theirs)
+        ]
+
+
+def _gist(text: str) -> set[str]:
+    """With the small words, as "not" makes another note."""
+    return set(re.findall(r"[^\W\d]+", text[:300].lower())) - {"the", "a", "my"}
+
+
+def _by_itself(text: str, item: AgendaItem, story: Story, at: datetime) -> float:
+    """For a note that names nothing: "cancel it", "move my reminder to five"."""
+    is_latest = at.timestamp() - max(story.made, story.changed) <= _JUST_NOW
+    return 0.5 if is_latest and re.search(r"(?i)\b(?:it|that|this)\b", text) else -0.5
+
+
+def _by_date(item: AgendaItem, days: set[date], times: set[str], chances: Chances) -> float:
+    """A day or a time in a note may say which item it means, or that it is another."""
+    if not item.day or not (days or times):
+        return 0.0
+    is_on = any(day == item.day or day == item.next_from(day) for day in days)
+    is_at = any(
+        time[3:] == item.time[3:] and int(time[:2]) % 12 == int(item.time[:2]) % 12
+        for time in times
+        if item.time
+    )
+    agrees = 1.5 * is_on + 1.5 * is_at
+    differs = bool(days and not is_on) or bool(times and item.time and not is_at)
+    return agrees - differs * (0.7 * chances.of("cancel") + 2.5 * chances.of("task", "event", "waiting"))
+
+
+def _by_state(item: AgendaItem, chances: Chances, today: date) -> float:
+    """What is closed still counts, or a second report would go to the next likeliest."""
+    if item.state in ("open", "someday"):
+        return -2 * chances.of("reopen")
+    is_stale = item.day is not None and today - item.day > _LATELY
+    return -1.5 * (1 - chances.of("reopen")) - 2 * is_stale

@@ -1,0 +1,151 @@
+"""One note that does several things: a run of clauses, or the notes of a meeting. In doubt it is one."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from brain2d.entry import Act
+from brain2d.items.acts import CHANGES, Chances
+from brain2d.items.pairs import terms_of
+from brain2d.language import lexicon, names, titles
+from brain2d.language.sentences import sentences
+from brain2d.markdown import boxes
+
+_MOST = 8  # clauses; more are a story
+_MOST_POINTS = 150
+_BREAK = re.compile(
+    r"(?:(?<!\b[A-Z])(?<!\bDr)(?<!\bM[rs])(?<!\bMrs)(?<!\bSt)[.;!]+\s+|\n+|,\s+| [-–—+&] | (?="
+    r"(?:and|but|also|plus) ))"
+    r"(?:(?:oh|and|but|also|plus|so),? )*",
+    re.IGNORECASE,
+)
+_LEANS = re.compile(
+    r"^(?:he|she|they|his|her|their|it|that|this|which|who|because|if|when|then|or|not|no|to|ask|tell|see|say"
+    r"|find out|check (?:if|whether)|bring|take|should|will|get (?:them|a quote))\b"
+    r"|^(?:\w+ ){0,4}(?:it|them|him|her|one)\b|^\w+ (?:to|with|about|for)\b(?<!need to)(?<!have to)",
+    re.IGNORECASE,
+)
+_MEETING = re.compile(
+    r"\A.{0,60}\b(?:meeting|minutes|1[:-]1|one.on.one|sync|stand-?up|catch-?up|kick-?off|retro|review|check-?in|call"
+    r"|notes from|met(?: with)?|debrief|handover|walk-?through|committee)\b|\baction(?: item| point"
+    r"|)s\s*:?\s*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LABEL = re.compile(r"(?i)^(?:action(?: item)?s?|ai|todo|next steps?|agreed|decided)\s*[:-]\s*")
+_MINE = re.compile(
+    r"(?i)^(?:(?:i|me|myself)\s*(?::|-|to\b|will\b|['’]ll\b|(?:need|have|agreed|am going) to\b|owe\b))"
+)
+_THEIRS = re.compile(
+    r"^@?[^\W\d][\w-]+(?: [A-Z][\w-]+)?\s*(?:to\b|will\b|['’]ll\b|is going to\b|owes\b|(?P<colon>:|-)(?= \w))"
+)
+
+Reader = Callable[[str], Chances]
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str  # empty for all that the entry has
+    act: Act | None = None  # if it is not to be read again
+
+
+@dataclass
+class _Clause:
+    start: int
+    end: int
+    kind: str  # "change", "adds" or "news"; empty if it cannot stand alone
+    keys: set[str]
+
+
+def clauses(text: str, read: Reader, has_date: Callable[[str], bool]) -> list[Part]:
+    """Empty unless two clauses stand alone, and one of them makes or changes an item."""
+    edges = [0, *(edge for found in _BREAK.finditer(text) for edge in found.span()), len(text)]
+    spans = [
+        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
+    ]
+    if not 2 <= len(spans) <= _MOST or re.match(r"(?i)go |[^,.;]{1,40}:\s", text):
+        return []
+    found: list[_Clause] = []
+    for start, end in spans:
+        words = text[start:end]
+        keys = {term.key for term in terms_of(words) if not term.is_verb}
+        leans = not keys or len(words.split()) < 2 or (found and _LEANS.search(words))
+        clause = _Clause(start, end, "" if leans else _kind(words, read(words), has_date(words)), keys)
+        if found and _is_one(found[-1], clause):
+            last = found[-1]
+            last.end, last.kind, last.keys = end, last.kind or clause.kind, last.keys | keys
+        else:
+            found.append(clause)
+    is_several = len(found) > 1 and any(clause.kind != "news" for clause in found)
+    return [Part(text[clause.start : clause.end].strip()) for clause in found] if is_several else []
+
+
+def _kind(words: str, chances: Chances, has_date: bool) -> str:
+    if chances.of("finish", "move", "cancel", "skip") >= 0.6:
+        return "change"
+    is_order = titles.is_order(words) or bool(titles.orders(words))
+    if chances.of("task", "event", "line") >= 0.6 and (is_order or has_date or chances.of("line") >= 0.8):
+        return "adds"
+    if chances.of("waiting", "occasion") >= 0.7:
+        return "adds"
+    name = names.known_subject(words)
+    is_about_someone = name and words.lower().startswith(name.lower()) and len(words.split()) > 3
+    return (
+        "news"
+        if chances.of("idea", "someday") >= 0.8 or (is_about_someone and chances.of("fact") >= 0.6)
+        else ""
+    )
+
+
+def _is_one(first: _Clause, second: _Clause) -> bool:
+    if not first.kind or not second.kind:
+        return True
+    return bool(first.keys & second.keys) and {first.kind, second.kind} not in ({"adds"}, {"adds", "change"})
+
+
+def meeting(text: str, read: Reader, is_known: Callable[[str], bool]) -> list[Part]:
+    """The points of a meeting's notes that are entries of their own. Empty for any other note."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    has_boxes = any(boxes.parse(line) for line in lines)
+    if not _MEETING.search(text) and not (has_boxes and len(text) >= 500):
+        return []
+    points = [point for line in lines for point in _points(line)][:_MOST_POINTS]
+    if len(points) < 3 or titles.is_order(points[0]):
+        return []
+    found = [Part(point, act) for point in points[1:] if (act := _act_of(point, read, is_known))]
+    return found if any(part.act != "fact" for part in found) else []
+
+
+def _points(line: str) -> list[str]:
+    box = boxes.parse(line)
+    if box:
+        return [f"todo: {box.words}"] * (box.state == "open")
+    words = re.sub(r"^#+ ", "", boxes.words(line))
+    head, colon, rest = words.partition(": ")
+    pieces = [head, rest] if colon and _MEETING.search(head) else [words]
+    parted = (
+        r";\s+|,\s+(?:and )?(?=(?:I|[A-Z]\w+)(?:['’]ll| will| to| needs? to)\b)| and (?=(?:I|[A-Z]\w+)"
+        r"(?:['’]ll| will)\b)"
+    )
+    found = (
+        point for piece in pieces for sentence in sentences(piece) for point in re.split(parted, sentence)
+    )
+    return [_LABEL.sub("", point.strip()) for point in found if point.strip()]
+
+
+def _act_of(point: str, read: Reader, is_known: Callable[[str], bool]) -> Act | None:
+    if len(point.split()) < 2 or len(point) > 250 or point.endswith((":", "?")):
+        return None
+    if _MINE.match(point) or point.startswith("todo: "):
+        return "task"
+    chances, theirs = read(point), _THEIRS.match(point)
+    name = names.subject(point) or ""
+    if theirs and name and point.lstrip("@").lower().startswith(name.lower()):
+        verb = point[theirs.end() :].split()[0].lower() if point[theirs.end() :].strip() else ""
+        if verb != "be" and (not theirs["colon"] or lexicon.base_verb(verb) == verb):
+            return "waiting"
+    act = chances.best()
+    if (act in ("waiting", "event") and chances.of(act) >= 0.6) or (
+        chances.of("task") >= 0.5 and titles.orders(point)
+    ):
+        return act
+    return "fact" if act not in CHANGES[1:] and is_known(point) else None

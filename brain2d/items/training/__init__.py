@@ -1,0 +1,1 @@
+"""What the two models of items are trained on, and the training. The wheel leaves this out."""

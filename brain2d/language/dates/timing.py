@@ -1,0 +1,268 @@
+"""When an item falls, and where a note moves it to."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from brain2d.language.dates import DateOrder, clock_of, find_due, mentions, repeats
+from brain2d.language.dates.context import Context
+from brain2d.language.dates.grammar import Kind, fold
+from brain2d.language.dates.repeats import Repeat, Span
+from brain2d.language.lexicon import is_past, split
+
+T = TypeVar("T")
+
+_ZONES = {
+    r"P[SD]?T|Pacific": "America/Los_Angeles",
+    r"M[SD]?T|Mountain": "America/Denver",
+    r"C[SD]?T|Central": "America/Chicago",
+    r"E[SD]?T|Eastern|New York": "America/New_York",
+    r"UTC|GMT": "UTC",
+    r"BST|UK|London": "Europe/London",
+    r"CES?T|Berlin|Paris": "Europe/Berlin",
+    r"IST|India": "Asia/Kolkata",
+    r"JST|Tokyo": "Asia/Tokyo",
+    r"SGT|HKT|Singapore": "Asia/Singapore",
+    r"AE[SD]?T|Sydney": "Australia/Sydney",
+}
+# A place is a zone only with "time" after it.
+_ZONE = re.compile(
+    r"(?i:\d ?(?:[ap]\.?m\.?)?|noon) \(?(?:((?i:[pmce][sd]?t|utc|gmt|bst|cet|pacific|eastern)"
+    r"|[A-Z]{3,4})\b(?: time)?|((?i:new york|\w+)) time)\)?"
+)
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_COUNT = rf"(\d{{1,3}}|an?|another|half an|a couple(?: of)?|{'|'.join(_NUMBERS)})"
+_SHIFT = re.compile(
+    rf"(?<!\bin )\b{_COUNT} (?:more |extra )?(minute|min|hour|day|week|fortnight|month)s?\b(?! "
+    r"(?:from|ago|on|today))"
+)
+_EARLIER = re.compile(r"\b(?:earlier|early|sooner|forward|moved? (?:\w+ ){0,4}up|bump\w* up)\b")
+_LATER = re.compile(r"\b(?:push|postpon|delay|extend|slip|later|put (?:\w+ )?(?:off|back)|snooz|defer)")
+_OLD = re.compile(
+    r"\b(?:not|instead of|rather than|from|was|can['’]?t (?:do|make)|no longer)(?: on| at| the| this)? $"
+)
+_NEW = re.compile(
+    r"\b(?:to|until|till|til|for|now|be|it['’]?s|make (?:it|that)|→|->)(?: on| at| by| due| the| this)* $"
+)
+_SPOKEN = re.compile(
+    rf"\b(?:(?<=to )|(?<=at )|(?<=for )|(?<=now ))(\d\d?|{'|'.join(_NUMBERS)})( thirty| fifteen"
+    r"| forty[- ]five)?"
+    r"(?=\s*(?:$|[,.;!](?!\d)|instead|not|o['’]?clock|on |today|tomorrow|tonight))"
+)
+_RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th)? ?(?:[-–]|to) ?(?:the )?(\d\d?)")
+
+
+@dataclass(frozen=True)
+class When:
+    day: date | None = None
+    time: str | None = None
+    until: date | None = None  # the last day of several
+    repeat: Repeat | None = None
+    spans: tuple[Span, ...] = ()  # its words, which a title leaves out
+
+    def __bool__(self) -> bool:
+        return bool(self.day or self.time)
+
+
+def of(text: str, now: datetime, order: DateOrder | None) -> When:
+    """For a note that makes a task or an event."""
+    if repeat := repeats.find(text, now, order):
+        return _in_local_time(_repeating(text, repeat, now, order), text, now)
+    if due := find_due(text, now, order):
+        when = _with_last_day(When(due.day, due.time, spans=due.spans), text, now, order)
+        if not when.time and (clock := _clocks(text, now)[:1]):
+            when = replace(when, time=clock[0][1], spans=(*when.spans, clock[0][0]))
+        return _in_local_time(when, text, now)
+    for span, at in _clocks(text, now)[:1] * (not any(is_past(word.key) for word in split(text))):
+        return When(now.date() + timedelta(at < f"{now:%H:%M}"), at, spans=(span,))
+    return When()
+
+
+def _repeating(text: str, repeat: Repeat, now: datetime, order: DateOrder | None) -> When:
+    rest, today = repeats.blanked(text, repeat.spans), now.date()
+    span, clock = next(iter(_clocks(text, now)), (None, None))
+    if (
+        clock
+        and clock < "12:00"
+        and re.search(r"(?i)night|evening", text)
+        and not re.search(r"(?i)\d ?am", text)
+    ):
+        clock = f"{int(clock[:2]) + 12}{clock[2:]}"
+    spans = [*repeat.spans, *filter(None, [span])]
+    start = find_due(
+        re.sub(
+            r"(?i)\b(?:starting|beginning|from)\b",
+            lambda cue: "by".rjust(len(cue[0])),
+            repeats.blanked(rest, spans),
+        ),
+        now,
+        order,
+    )
+    if start:
+        spans += (_with_cue(text, span) for span in start.spans)
+    elif clock and clock < f"{now:%H:%M}":
+        today += timedelta(1)
+    day = repeats.first(repeat.rule, start.day if start else today)
+    if not start and "BY" not in repeat.rule and re.search("MONTHLY|YEARLY", repeat.rule):
+        day = today + repeats.period(repeat.rule)  # "every 3 months" is seldom meant to start today
+    if day and not repeat.from_finish:
+        repeat = replace(repeat, rule=repeats.pinned(repeat.rule, day))
+    return When(day, clock, repeat=repeat, spans=tuple(spans)) if day else When()
+
+
+def _with_cue(text: str, span: Span) -> Span:
+    cue = re.search(
+        r"(?i),? ?\b(?:starting|beginning|from|next one|first one)\b(?: on| is)? ?$",
+        text[: span[0] + 8].rpartition(" ")[0],
+    )
+    return (min(cue.start(), span[0]), span[1]) if cue else span
+
+
+def _clocks(text: str, now: datetime, *, spoken: bool = False) -> list[tuple[Span, str]]:
+    """Each time of day that is plainly one. `spoken` also takes "to four thirty"."""
+    folded, found = fold(text), []
+    for mention in mentions.times(folded, mentions.languages(folded), now):
+        around = Context(folded, mention)
+        is_bare = not re.search("[^0-9: -]", folded[mention.start : mention.end])
+        is_cued = re.search(r"(?:\bat|@) ?$", folded[: mention.start])
+        counts = re.match(r" ?(?:%|[a-z]+ (?:st|street|road|rd|ave)\b)", folded[mention.end :])
+        if not counts and (
+            is_cued or (mention.kind is not Kind.WEAK and (spoken or not is_bare or ":" in text))
+        ):
+            found.append((around.span() if is_cued else (mention.start, mention.end), clock_of(around, None)))
+    for said in _SPOKEN.finditer(folded) if spoken else ():
+        hour = int(said[1]) if said[1].isdigit() else _NUMBERS.index(said[1]) + 1
+        minute = {" t": 30, " fi": 15, " fo": 45}.get((said[2] or "")[: 2 + ("f" in (said[2] or "")[:2])], 0)
+        if hour < 24 and not any(start <= said.start() < end for (start, end), _ in found):
+            found.append((said.span(), f"{hour + 12 * (0 < hour < 7):02}:{minute:02}"))
+    return sorted(found)
+
+
+def _days(text: str, now: datetime, order: DateOrder | None) -> list[mentions.Mention]:
+    folded = fold(text)
+    return [found for found in mentions.dates(folded, mentions.languages(folded), now, order) if found.day]
+
+
+def _with_last_day(when: When, text: str, now: datetime, order: DateOrder | None) -> When:
+    assert when.day
+    days = _days(text, now, order)
+    at = next((at for at, found in enumerate(days) if found.day == when.day), None)
+    if at is None:
+        return when
+    this = days[at]
+    if (
+        (span := _RANGE.search(text[this.start : this.end]))
+        and this.parts.month
+        and int(span[1]) == when.day.day
+    ):
+        return replace(when, until=when.day + timedelta(max(0, int(span[2]) - int(span[1]))))
+    for last in days[at + 1 : at + 2]:
+        if (
+            re.fullmatch(r" ?(?:[-–]|to|till|until|through) ?(?:the )?", text[this.end : last.start])
+            and last.day
+        ):
+            until = last.day + timedelta(7 * (last.day < when.day))
+            return replace(when, until=until, spans=(*when.spans, (this.end, last.end)))
+    return when
+
+
+def _in_local_time(when: When, text: str, now: datetime) -> When:
+    said = _ZONE.search(text)
+    names = (zone for spelt, zone in _ZONES.items() if said and re.fullmatch(spelt, said[1] or said[2], re.I))
+    if not (said and when.day and when.time and (zone := next(names, None))):
+        return when
+    local = datetime.combine(when.day, time.fromisoformat(when.time), ZoneInfo(zone)).astimezone()
+    spans = (*when.spans, (said.start(said.lastindex or 0) - 1, said.end()))
+    return replace(when, day=local.date(), time=f"{local:%H:%M}", spans=spans)
+
+
+def named(text: str, now: datetime, order: DateOrder | None) -> tuple[set[date], set[str]]:
+    """Every day and time in a note, by which it may say which item it means."""
+    days = {found.day for found in _days(text, now, order) if found.day}
+    return days, {clock for _, clock in _clocks(text, now, spoken=True)}
+
+
+def moved(text: str, old: When, now: datetime, order: DateOrder | None) -> When:
+    """Where a note moves an item that falls `old`. What it does not name stays. Empty if it names nothing."""
+    folded = fold(text)
+    if (repeat := repeats.find(text, now, order)) and not _OLD.search(folded[: repeat.spans[0][0]]):
+        fresh = _repeating(text, repeat, now, order)
+        if not old.repeat or repeat.rule not in old.repeat.rule:
+            clocks = _clocks(text, now, spoken=True)
+            return replace(fresh, time=_newest(folded, clocks) or old.time)
+    days = _days(text, now, order)
+    found = _newest(folded, [((day.start, day.end), day) for day in days])
+    clock = _newest(folded, _clocks(text, now, spoken=True)) or (found.time if found else None)
+    if (shift := _SHIFT.search(folded)) and not clock and not (found and _NEW.search(folded[: found.start])):
+        return _shifted(old, shift, folded, now)
+    if not found and not clock:
+        return When()
+    day = _day_meant(found, old, folded) if found else old.day
+    if not day or (not found and day < now.date()):
+        day = now.date() + timedelta((clock or "24") < f"{now:%H:%M}")
+    until = day + (old.until - old.day) if old.until and old.day else None
+    when = _in_local_time(When(day, _same_half(clock, old.time, folded) or old.time, until), text, now)
+    return _with_last_day(when, text, now, order)
+
+
+def _newest(text: str, found: list[tuple[Span, T]]) -> T | None:
+    """Of the days or the times in a move, the one that it moves to."""
+    cued = [value for (start, _), value in found if _NEW.search(text[:start])]
+    kept = [(end, value) for (start, end), value in found if not _OLD.search(text[:start])]
+    # In "my 5pm reminder to Friday" the time only says which reminder.
+    last_cue = max((cue.end() for cue in re.finditer(r"\b(?:to|until|till|is now) ", text)), default=0)
+    late = [value for end, value in kept if end > last_cue]
+    return next(iter(late[-1:] or cued[-1:] or [value for _, value in kept][-1:] * (not last_cue)), None)
+
+
+def _day_meant(found: mentions.Mention, old: When, text: str) -> date | None:
+    """A weekday alone is the one near the item's own date."""
+    day, parts = found.day, found.parts
+    if not day or not old.day:
+        return day
+    if text[found.start : found.end].endswith("next week") and parts.weekday is None and old.time:
+        return day + timedelta(old.day.weekday() - day.weekday())
+    if parts.weekday is None or parts.shift is not None or parts.day or parts.first:
+        return day
+    near = old.day + timedelta(parts.weekday - old.day.weekday())
+    if re.search(r"\bfollowing\b", text) or (near <= old.day and _LATER.search(text)):
+        near += timedelta(7)
+    return max(day, near)
+
+
+def _same_half(clock: str | None, old: str | None, text: str) -> str | None:
+    """From 6:30pm "to 7" is to seven in the evening."""
+    if (
+        clock
+        and old
+        and old >= "15:00"
+        and "07:00" <= clock < "12:00"
+        and not re.search(r"\d ?a\.?m|morning|0\d:", text)
+    ):
+        evening = f"{int(clock[:2]) + 12}{clock[2:]}"
+        return evening if abs(int(evening[:2]) - int(old[:2])) <= 2 else clock
+    return clock
+
+
+def _shifted(old: When, shift: re.Match[str], text: str, now: datetime) -> When:
+    word, unit = shift[1], {"min": "minute", "fortnight": "week"}.get(shift[2], shift[2])
+    count = (
+        int(word)
+        if word.isdigit()
+        else _NUMBERS.index(word) + 1
+        if word in _NUMBERS
+        else 1 + ("couple" in word)
+    )
+    count *= (2 if shift[2] == "fortnight" else 1) * (-1 if _EARLIER.search(text) else 1)
+    step = relativedelta(**{f"{unit}s": count / 2 if word == "half an" else count})  # type: ignore[arg-type]
+    is_clock = unit in ("minute", "hour")
+    start = datetime.combine(old.day or now.date(), time.fromisoformat(old.time or f"{now:%H:%M}"))
+    then = start + step
+    if then.date() < now.date() and count > 0:  # it was overdue by more than that
+        then = now.replace(tzinfo=None) + step
+    until = old.until and old.until + (then.date() - start.date())
+    return When(then.date(), f"{then:%H:%M}" if is_clock else old.time, until)

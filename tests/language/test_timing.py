@@ -1,0 +1,105 @@
+"""When items fall, repeat and move. Now is Wednesday 4 March 2026, at nine."""
+
+import time
+from datetime import date, datetime
+
+import pytest
+
+from brain2d.language.dates import repeats, timing
+from brain2d.language.dates.timing import When
+
+
+@pytest.fixture
+def now(monkeypatch):
+    monkeypatch.setenv("TZ", "Europe/London")
+    time.tzset()
+    return datetime(2026, 3, 4, 9).astimezone()
+
+
+def short(when):
+    return " ".join(
+        filter(None, [when.day and f"{when.day:%m-%d}", when.time, when.until and f"{when.until:%m-%d}"])
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "first"),
+    [
+        ("bins every other Tuesday", "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU", "03-10"),
+        ("gym weekdays at 7", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "03-05 07:00"),
+        ("timesheet last Friday of the month", "FREQ=MONTHLY;BYDAY=FR;BYSETPOS=-1", "03-27"),
+        ("rent on the 1st", "FREQ=MONTHLY;BYMONTHDAY=1", "04-01"),
+        ("invoice on the 31st of every month", "FREQ=MONTHLY;BYMONTHDAY=-1", "03-31"),
+        ("pay the card monthly on the 15th", "FREQ=MONTHLY;BYMONTHDAY=15", "03-15"),
+        ("change the filter every 3 months", "FREQ=MONTHLY;INTERVAL=3;BYMONTHDAY=4", "06-04"),
+        ("swim Mondays and Thursdays 6pm", "FREQ=WEEKLY;BYDAY=MO,TH", "03-05 18:00"),
+        ("standup every Mon-Fri 9:30", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "03-04 09:30"),
+        ("take the tablets every night at 9", "FREQ=DAILY", "03-04 21:00"),
+        ("water the plants every 3 days", "FREQ=DAILY;INTERVAL=3", "03-04"),
+        ("choir every week on Thursday until June", "FREQ=WEEKLY;BYDAY=TH;UNTIL=20260630", "03-05"),
+        ("physio every Friday for 6 weeks", "FREQ=WEEKLY;BYDAY=FR;UNTIL=20260415", "03-06"),
+        ("cleaner fortnightly starting 16 March", "FREQ=WEEKLY;INTERVAL=2;BYDAY=MO", "03-16"),
+        ("book club first Monday of each month at 7pm", "FREQ=MONTHLY;BYDAY=MO;BYSETPOS=1", "04-06 19:00"),
+        ("renew the permit every year on 2 May", "FREQ=YEARLY", "05-02"),
+    ],
+)
+def test_a_repeat(now, text, rule, first):
+    when = timing.of(text, now, "dmy")
+    assert (when.repeat.rule, short(when)) == (rule, first)
+    assert repeats.valid(repeats.in_words(rule)) == rule.partition(";UNTIL")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "falls"),
+    [
+        ("send the weekly report by Friday", "03-06"),
+        ("check every window", ""),
+        ("type up Monday's notes by Friday", "03-06"),
+        ("pay the rent on the 1st of April", "04-01"),
+        ("in Leeds 4-6 May", "05-04 05-06"),
+        ("away from Friday to Monday", "03-06 03-09"),
+        ("remind me at 5 to call home", "03-04 17:00"),
+        ("call the Seattle office Thursday 9am PT", "03-05 17:00"),
+        ("review on 10 March 3pm Eastern", "03-10 19:00"),
+    ],
+)
+def test_one_date(now, text, falls):
+    when = timing.of(text, now, "dmy")
+    assert (when.repeat, short(when)) == (None, falls)
+
+
+@pytest.mark.parametrize(
+    ("rule", "start", "earliest", "expected"),
+    [
+        ("FREQ=MONTHLY", "2026-01-31", "2026-02-01", "2026-02-28"),
+        ("FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1", "2026-02-28", "2026-03-01", "2026-03-30"),
+        ("FREQ=WEEKLY;INTERVAL=2;BYDAY=TU", "2026-03-12", "2026-03-13", "2026-03-24"),
+        ("FREQ=YEARLY", "2024-02-29", "2026-01-01", "2026-02-28"),
+        ("FREQ=WEEKLY;UNTIL=20260310T000000Z", "2026-03-04", "2026-03-05", "None"),
+    ],
+)
+def test_the_next_date(rule, start, earliest, expected):
+    assert str(repeats.following(rule, *map(date.fromisoformat, (start, earliest)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "falls"),
+    [
+        ("dentist moved to Thursday at 10", "03-12 10:00"),
+        ("dentist is now at 4", "03-10 16:00"),
+        ("move the dentist to four thirty", "03-10 16:30"),
+        ("dentist is Friday not Tuesday", "03-13 15:00"),
+        ("dentist pushed to Monday", "03-16 15:00"),
+        ("change my 3pm Tuesday reminder to 20 March", "03-20 15:00"),
+        ("change Tuesday's dentist from 3pm to 5pm", "03-10 17:00"),
+        ("dentist 11am instead of 3pm", "03-10 11:00"),
+        ("dentist put back a week", "03-17 15:00"),
+        ("dentist is an hour earlier", "03-10 14:00"),
+        ("dentist moved to next week", "03-10 15:00"),
+        ("they moved the dentist to tomorrow, same time", "03-05 15:00"),
+        ("can't do Tuesday, rebooked for the 19th at 9:15", "03-19 09:15"),
+        ("dentist postponed", ""),
+    ],
+)
+def test_a_move_from_tuesday_the_tenth_at_three(now, text, falls):
+    assert short(timing.moved(text, When(date(2026, 3, 10), "15:00"), now, "dmy")) == falls
