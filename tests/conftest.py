@@ -22,7 +22,7 @@ from brain2d.readers import sandbox
 MODELS = Path(__file__).parents[1] / ".venv" / "cache"
 MEMORY = "/dev/shm"
 # A test is slow if its own words, or its fixtures, start one of these. Any other that is says so itself.
-STARTS = re.compile(r"\b(owner|me)\.start\(|\btiny_llm\(|\bbefore_each_step\(|\bsys\.executable\b")
+STARTS = re.compile(r"\b(owner|me|reader)\.start\(|\btiny_llm\(|\bbefore_each_step\(|\bsys\.executable\b")
 SLOW_FIXTURES = {"ocr", "voice"}
 
 

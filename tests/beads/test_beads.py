@@ -21,7 +21,7 @@ from brain2d.vault import locks
 CALLER = """
 import sys
 from pathlib import Path
-from brain2d.filing.beads import Beads
+from brain2d.beads import Beads
 Beads(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3])).ensure("a1", "Call dentist", "low", None)
 """
 
@@ -217,6 +217,7 @@ def test_a_bd_that_outlives_its_caller_keeps_the_lock(bd, beads):
     assert [call["arguments"][0] for call in bd.calls()] == ["list", "create", "list"]
 
 
+@pytest.mark.slow
 def test_a_hung_bd_is_ended_even_after_its_caller_is_killed(bd, beads):
     kill_caller_during_create(bd, timeout=3)
     beads.check()
@@ -224,6 +225,7 @@ def test_a_hung_bd_is_ended_even_after_its_caller_is_killed(bd, beads):
     assert bd.tasks() == []
 
 
+@pytest.mark.slow
 def test_a_timeout_ends_bd_and_its_children(bd, beads):
     bd.tell("hang", "create")
     with pytest.raises(Brain2dError, match="`bd create` gave no answer in 3 seconds"):
