@@ -37,6 +37,12 @@ class Answer:
         return [statement for part in self.parts for statement in part.statements]
 
     @property
+    def lead(self) -> str | None:
+        return next(
+            (said.text for part in self.parts if part.lead != UNSURE for said in part.statements), None
+        )
+
+    @property
     def sources(self) -> list[str]:
         return list(dict.fromkeys(statement.path for statement in self.statements))
 

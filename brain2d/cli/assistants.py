@@ -37,7 +37,14 @@ def ask(
     if answer.remark:
         warn(answer.remark)
     if as_json:
-        print_json({"question": answer.question, "answer": answer.markdown, "sources": answer.sources})
+        print_json(
+            {
+                "question": answer.question,
+                "lead": answer.lead,
+                "answer": answer.markdown,
+                "sources": answer.sources,
+            }
+        )
     else:
         say(answer.for_terminal(caller.settings.vault))
 

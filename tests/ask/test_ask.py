@@ -50,6 +50,7 @@ def llm(monkeypatch):
 def test_it_quotes_the_passage_and_names_its_file(reader):
     assert reader.json("ask", QUESTION) == {
         "question": QUESTION,
+        "lead": "The boiler pressure should stay near 1.5 bar.",
         "answer": "The closest passages:\n\n"
         "- The boiler pressure should stay near 1.5 bar. — [[Home/boiler|Boiler]]",
         "sources": ["Home/boiler.md"],
@@ -62,7 +63,12 @@ def test_meaning_finds_an_answer_and_a_shared_name_does_not(reader, owner):
     assert "Subaru" in owner.json("ask", "Which car did Sarah buy?")["answer"]
     assert owner.json("ask", "Where does Sarah work?")["answer"].startswith(UNSURE)
     for question in ("What is the capital of Peru?", "When is Sarah's wedding anniversary?"):
-        assert owner.json("ask", question) == {"question": question, "answer": UNKNOWN, "sources": []}
+        assert owner.json("ask", question) == {
+            "question": question,
+            "lead": None,
+            "answer": UNKNOWN,
+            "sources": [],
+        }
 
 
 def test_the_wiki_comes_first_without_what_is_superseded(reader):
