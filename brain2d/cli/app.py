@@ -12,6 +12,7 @@ from brain2d.cli import (
     assistants,
     entries,
     health,
+    items,
     learn,
     passes,
     running,
@@ -33,6 +34,7 @@ app = typer.Typer(
 
 for command in (
     *(running.run, running.init, entries.capture, entries.list_, entries.show),
+    items.agenda,
     *(settling.file, settling.undo, settling.review, settling.clear, settling.forget, settling.retry),
     *(assistants.ask, assistants.mcp),
     *(searching.search, searching.reindex),

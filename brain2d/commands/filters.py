@@ -20,9 +20,14 @@ def wanted(
     due_by: str | None,
     flagged: bool,
 ) -> Filter:
-    due = _moment(due_by, time.max, 1)
     window = _moment(since, time.min, -1), _moment(until, time.max, -1)
-    return Filter(status, destination, category, tag, *window, due.date() if due else None, flagged)
+    return Filter(status, destination, category, tag, *window, day(due_by), flagged)
+
+
+def day(given: str | None) -> date | None:
+    """One that is to come, unless the words say otherwise."""
+    moment = _moment(given, time.max, 1)
+    return moment.date() if moment else None
 
 
 def _moment(given: str | None, time_of_day: time, direction: int) -> datetime | None:
