@@ -7,7 +7,7 @@ from contextlib import closing
 from brain2d.entry import Effect
 from brain2d.filing import amending
 from brain2d.inbox import capture, recording
-from brain2d.language import parts
+from brain2d.markdown.links import without_urls
 from brain2d.pipeline.stages import Pipeline
 from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import destination_of
@@ -25,7 +25,7 @@ def change(
     `when` is where it moves to, in words. To cancel one date of an item that repeats, it names that date.
     """
     brain = pipeline.brain
-    words = _WORDS[effect].format(parts.without_links(item.title), when).strip()
+    words = _WORDS[effect].format(without_urls(item.title), when).strip()
     with brain.vault.lock():  # throughout, or the daemon might read the words before they have their order
         with closing(
             capture.read(brain, capture.from_assistant(words) if by_assistant else words.encode())
