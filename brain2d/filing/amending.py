@@ -1,6 +1,5 @@
 """Changes to a record's plan. Each only says what is to be done; the pipeline then does it."""
 
-import itertools
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -100,9 +99,7 @@ def align(record: Record) -> None:
     for item in spare:
         reopen(record, item)
         item.act = None
-    taken = {item.id for item in ours.plan}
-    fresh = (f"{record.id}-{n}" if n > 1 else record.id for n in itertools.count(1))
-    unused = (Item(id=name) for name in fresh if name not in taken)
+    unused = (Item(id=name) for name in record.unused_ids(1))
     plan = []
     for position, part in enumerate(wanted):
         item = kept.get(position) or (spare.pop(0) if spare else next(unused))

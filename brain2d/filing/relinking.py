@@ -9,7 +9,7 @@ from brain2d.brain import Brain
 from brain2d.markdown import frontmatter
 from brain2d.text import decode
 from brain2d.vault import disk, spelling
-from brain2d.vault.catalog import Filter
+from brain2d.vault.catalog import Filter, lookups
 from brain2d.vault.plans import Placement
 
 
@@ -79,7 +79,7 @@ def edit_answer(brain: Brain, file: Path, change: Callable[[str | None], str | N
     spelling.edit(file, change)
     after = disk.read(file) or b""
     mark = frontmatter.read(decode(before)).text("id")
-    record_id = brain.catalog.record_of(mark)
+    record_id = lookups.record_of_mark(brain.cache, mark)
     record = brain.store.load(record_id) if record_id and before != after else None
     if record and not record.ticks:  # saving would wipe them
         for placement in (placement for item in record.ours.plan for placement in item.placements):

@@ -230,10 +230,6 @@ class Catalog:
         stored = self._cache.column("SELECT json FROM entries WHERE id != ?", entry_id)
         return list(map(Entry.model_validate_json, stored))
 
-    def record_of(self, mark: str) -> str | None:
-        found: str | None = self._cache.value("SELECT record FROM placements WHERE mark = ?", mark)
-        return found
-
     def saved_from(self, url: str) -> list[Entry]:
         """Not only filed ones: an entry counts as unprocessed until its record is next saved."""
         return self._entries("WHERE url = ? AND status != 'withdrawn' ORDER BY captured", url)
