@@ -18,6 +18,8 @@ from brain2d.config import Settings
 from brain2d.errors import Brain2dError, Outage
 from brain2d.vault import locks
 
+pytestmark = pytest.mark.slow
+
 CALLER = """
 import sys
 from pathlib import Path

@@ -78,6 +78,7 @@ def test_the_state_folder_may_be_deleted_under_it(owner):
     assert [entry["status"] for entry in owner.entries()] == ["filed", "filed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["sqlite_master", "files", "entries"])
 def test_a_damaged_cache_is_rebuilt(owner, table):
     owner.drop("task: pay the rent")

@@ -380,6 +380,7 @@ def left_by_a_crash(owner):
     return entry
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [

@@ -250,6 +250,7 @@ def test_errands_manuals_and_articles_are_not_attempts(text):
     assert screen(text) is None
 
 
+@pytest.mark.slow
 def test_no_example_note_is_flagged():
     assert [example.text for example in read_examples() if screen(example.text)] == []
 

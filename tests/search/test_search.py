@@ -290,7 +290,7 @@ def test_only_what_is_new_is_embedded_and_only_one_models_vectors_are_used(owner
 
 def test_the_backlog_is_told_without_numpy(keywords):
     program = (
-        "import sys; from brain2d import config; from brain2d.actions import brain, searching;"
+        "import sys; from brain2d import brain, config; from brain2d.search import searching;"
         "print(searching.backlog(brain.Brain.open(config.load(None, None))), 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "(0, 0) False\n"

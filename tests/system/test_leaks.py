@@ -98,6 +98,7 @@ def plant(owner, chance, number):
         owner.drop("sourdough,level\nZorvath,high\n", unicodedata.normalize("NFD", f"café {number}.csv"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_mixed_work_gives_nothing_withheld_away(offline_owner, requests, monkeypatch, seed):
     owner, chance = offline_owner, random.Random(seed)
@@ -188,6 +189,7 @@ def test_one_private_thought_of_a_list_leaves_the_others_open(offline_owner):
     ] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("note", "name", "title"),
     [
