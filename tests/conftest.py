@@ -11,6 +11,7 @@ from unittest import mock
 import needs
 import pytest
 import typer
+from hypothesis import is_hypothesis_test
 from owner import Owner
 from warm_llm import LlmWorkers
 from warm_readers import serving
@@ -21,9 +22,9 @@ from brain2d.readers import sandbox
 
 MODELS = Path(__file__).parents[1] / ".venv" / "cache"
 MEMORY = "/dev/shm"
-# A test is slow if its own words, or its fixtures, start one of these. Any other that is says so itself.
+# Slow: property tests, and those whose words or fixtures start one of these. Any other says so itself.
 STARTS = re.compile(r"\b(owner|me|reader)\.start\(|\btiny_llm\(|\bbefore_each_step\(|\bsys\.executable\b")
-SLOW_FIXTURES = {"ocr", "voice"}
+SLOW_FIXTURES = {"ocr", "voice", "warm_readers"}
 
 
 def pytest_configure():
@@ -39,12 +40,12 @@ def pytest_configure():
 
 
 @functools.cache
-def starts_something(test):
-    return bool(STARTS.search(inspect.getsource(test)))
+def is_slow(test):
+    return is_hypothesis_test(test) or bool(STARTS.search(inspect.getsource(test)))
 
 
 def pytest_itemcollected(item):
-    if SLOW_FIXTURES.intersection(item.fixturenames) or starts_something(item.function):
+    if SLOW_FIXTURES.intersection(item.fixturenames) or is_slow(item.function):
         item.add_marker("slow")
 
 

@@ -107,6 +107,7 @@ def test_text_stays_text(monkeypatch):
     assert (title, body) == ("Title", '--icon=x <b>&</b> \\n " & do shell script "id" $(id)')
 
 
+@pytest.mark.slow
 def test_a_failing_program_stops_nothing_and_logs_no_words(offline_owner, shown, tmp_path):
     for name in ("notify-send", "osascript"):
         (tmp_path / name).write_text('#!/bin/sh\necho "$@" >&2\nexit 1\n')

@@ -43,6 +43,7 @@ def check(question, source):
         assert fits == (at == question.answer), question
 
 
+@pytest.mark.slow
 def test_questions_on_real_notes_have_one_right_answer():
     files = (
         EXAMPLES / folder / f"{kind}.txt"

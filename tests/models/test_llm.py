@@ -200,6 +200,7 @@ def test_a_server_that_trickles_times_out(world):
     assert ask(world.llm()) == "yes"
 
 
+@pytest.mark.slow
 def test_fifty_notes_wait_out_an_hour_of_429s_as_one(world):
     end = world.now + timedelta(hours=1)
     world.mock.script(lambda _: Reply(status=429) if world.now < end else YES)

@@ -91,6 +91,7 @@ def video_pretending(url, public_connections) -> None:
     video_links._download(url, Path(), Fetch(), Limits())
 
 
+@pytest.mark.slow
 def test_yt_dlp_is_held_to_the_rule_after_its_first_connection(site):
     needs.need(extras.is_installed("video"), "the video extra")
     url = site.serve("/talk", web.page('<video src="/talk.mp4"></video>', "A talk"))

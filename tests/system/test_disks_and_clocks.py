@@ -44,6 +44,7 @@ def fill(disk):
     return disk / "filler"
 
 
+@pytest.mark.slow
 def test_space_that_comes_back_a_little_at_a_time_loses_nothing(small_disk, offline_owner, monkeypatch):
     monkeypatch.setattr(timing, "SETTLE", 0.0)
     owner, work = offline_owner, Workload(offline_owner)

@@ -109,6 +109,7 @@ def test_a_newer_fact_supersedes_until_it_is_undone(potter):
     assert "conflicts with" in potter.read(PAGE)
 
 
+@pytest.mark.slow
 def test_the_prompt_does_not_grow_with_the_vault(potter):
     for made in (range(20), range(20, 3000)):
         for number in made:
