@@ -3,8 +3,8 @@
 A box carries only a key. Its act is stored apart from the digest, so no text can make a box do anything.
 """
 
-import re
 from collections.abc import Iterable
+from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel
@@ -12,12 +12,12 @@ from pydantic import BaseModel
 from brain2d.entry import Page
 from brain2d.learn.questions import Question
 from brain2d.markdown import boxes
-from brain2d.markdown.blocks import ID, MARK_NAME
+from brain2d.markdown.blocks import ID
 from brain2d.vault import disk
 from brain2d.vault.disk import sign
 from brain2d.vault.plans import Order, PagePath
 
-_MARK = re.compile(rf"\^?({MARK_NAME})")
+Verb = Literal["finish", "cancel", "skip", "in-a-week", "in-a-month"]
 
 
 def line_signs(line: str) -> set[str]:
@@ -43,16 +43,36 @@ class Target(BaseModel):
         return cls(id=page.id, path=path, place=sign(page.path), name=sign(page.name))
 
 
+class OnItem(BaseModel):
+    kind: Verb
+    item: str
+    words: str  # the sign of its title, as an item that the owner wrote has another id after a rename
+    page: Target | None = None  # None outside our folders
+    day: date | None = None  # the date that is meant, if it repeats
+
+
 class OnPage(BaseModel):
-    kind: Literal["done", "next-action", "follow-up", "next-week", "drop"]
+    """About what is no item: a project as a whole, or a suggested follow-up. "drop" pauses a project.
+
+    Digests from before there were items have these for tasks too, and only they have the last two kinds.
+    """
+
+    kind: Literal["done", "drop", "abandon", "follow-up", "next-action", "next-week"]
     page: Target
     words: str = ""  # the sign of the next action or follow-up
+
+
+class Keep(BaseModel):
+    """Its tick changes nothing, and is only remembered."""
+
+    kind: Literal["keep"]
+    what: str  # the sign of an item's id, or of a project's path
 
 
 class OnEntry(BaseModel):
     kind: Literal["settle", "take-back", "clear"]
     entry: str
-    order: Order | None = None
+    order: Order | None = None  # to settle with none is to discard
 
 
 class OnQuestion(BaseModel):
@@ -61,47 +81,7 @@ class OnQuestion(BaseModel):
     choice: int
 
 
-Act = OnPage | OnEntry | OnQuestion
-
-
-def Done(page: Page) -> Act:
-    return OnPage(kind="done", page=Target.of(page))
-
-
-def NextAction(page: Page) -> Act:
-    return OnPage(kind="next-action", page=Target.of(page), words=sign(page.about))
-
-
-def FollowUp(page: Page, mark_or_line: str) -> Act:
-    """`mark_or_line` is its block id or, if it has none, its line as the page has it."""
-    mark = _MARK.fullmatch(mark_or_line)
-    words = mark[1] if mark else boxes.words(mark_or_line)
-    return OnPage(kind="follow-up", page=Target.of(page), words=sign(words))
-
-
-def NextWeek(page: Page) -> Act:
-    return OnPage(kind="next-week", page=Target.of(page))
-
-
-def Drop(page: Page) -> Act:
-    return OnPage(kind="drop", page=Target.of(page))
-
-
-def Settle(entry: str, order: Order | None) -> Act:
-    """With no order, the held item is discarded."""
-    return OnEntry(kind="settle", entry=entry, order=order)
-
-
-def TakeBack(entry: str) -> Act:
-    return OnEntry(kind="take-back", entry=entry)
-
-
-def Clear(entry: str) -> Act:
-    return OnEntry(kind="clear", entry=entry)
-
-
-def Answer(question: Question, choice: int) -> Act:
-    return OnQuestion(kind="answer", question=question, choice=choice)
+Act = OnItem | OnPage | Keep | OnEntry | OnQuestion
 
 
 def key_of(act: Act) -> str:
@@ -109,7 +89,7 @@ def key_of(act: Act) -> str:
     if isinstance(act, OnPage):
         same = f"{act.kind} {act.page.id} {act.page.place} {act.words}"
     else:
-        same = act.model_dump_json(exclude_defaults=True)
+        same = act.model_dump_json(exclude_defaults=True, exclude={"page"})
     return f"t-{disk.digest(same.encode())[:10]}"
 
 

@@ -1,191 +1,141 @@
-"""What is to be done: tasks, projects and follow-ups."""
+"""What is to be done: today first, then the week, next steps and lists. An item stands once."""
 
 import re
-from collections.abc import Iterator
-from datetime import date, timedelta
+from collections.abc import Sequence
+from datetime import date
 
-from brain2d import markdown
-from brain2d.digest import acts
+from brain2d.agenda.sorting import Groups, soonest
+from brain2d.digest.acts import OnPage, Target
 from brain2d.digest.day import Day, Fact, dotted, link, naming, section, span, words
-from brain2d.entry import Page
-from brain2d.language.terms import terms
-from brain2d.markdown import boxes, frontmatter
+from brain2d.markdown import boxes
 from brain2d.markdown.blocks import ID, without_code
 from brain2d.vault import notes
+from brain2d.vault.disk import sign
+from brain2d.vault.items import AgendaItem
+from brain2d.vault.layout import destination_of
 
-_WEEK = timedelta(days=7)
-_OLD = 7  # days after which a task with no date is growing old
-_QUIET = 14  # days without a note after which a project has gone quiet
-_FOLLOW_UPS = re.compile(r"(?ims)^#{1,6}[ \t]+follow[- ]?ups?:?[ \t\r]*$(.*?)(?=^#{1,6}[ \t]|\Z)")
-_FINISH = re.compile(r"(?i)(?:finish|complete|wrap up)\b")
-
-
-class Agenda:
-    """A page stands in one section only."""
-
-    def __init__(self, day: Day) -> None:
-        self._day = day
-        self._sunday = day.today + timedelta(6 - day.today.weekday())
-        pages = day.catalog.open_tasks()
-        self._dated = [(page.due_date, page) for page in pages if page.due_date]
-        self._undated = sorted(
-            (
-                (day.born(page.path), page)
-                for page in pages
-                if page.destination == "admin" and not page.due_date
-            ),
-            key=lambda task: task[0],
-        )
-        projects = [
-            (page.last_touched or day.born(page.path), page)
-            for page in pages
-            if page.destination == "projects" and (page.due_date or date.max) > day.today + _WEEK
-        ]
-        projects.sort(key=lambda project: project[0], reverse=True)
-        self._moving = [page for then, page in projects if (day.today - then).days < _QUIET and page.about]
-        self._quiet = [(then, page) for then, page in projects if (day.today - then).days >= _QUIET]
-
-    def overdue(self) -> str:
-        day, lines = self._day, list[str]()
-        late = [(due, page) for due, page in self._dated if due < day.today]
-        # Of a long list, what was missed last week can still be saved; what was missed last year cannot.
-        ranked = late[:-100] + sorted(late[-100:], key=lambda task: (task[1].priority == "high", task[0]))
-        shown = ranked[-3:] + day.in_turn(ranked[:-3], 1)
-        for due, page in sorted(shown, key=lambda task: task[0]):
-            lines += self._task(page, f"**{span((day.today - due).days)} late**", "Overdue")
-            lines.append(day.sheet.box("next week", acts.NextWeek(page), indent=1))
-            lines.append(self._giving_up(page))
-        day.counts += [f"**{len(late):,} overdue**"] * bool(late)
-        return section("Overdue", lines, len(late) - len(shown))
-
-    def today(self) -> str:
-        due = [page for due, page in self._dated if due == self._day.today]
-        due.sort(key=lambda page: (page.due_time or "24:00", page.priority != "high"))
-        lines = [
-            line
-            for page in due[:12]
-            for line in self._task(page, f"**{page.due_time}**" if page.due_time else "", "Due today")
-        ]
-        if due or not self._day.counts:
-            self._day.counts.append(f"**{len(due):,} due today**" if due else "Nothing due today")
-        return section("Today", lines, len(due) - 12)
-
-    def this_week(self) -> str:
-        return self._coming("This week", self._day.today, self._sunday, 6)
-
-    def next_week(self) -> str:
-        """As much of it as is within seven days."""
-        return self._coming("Next week", self._sunday, self._day.today + _WEEK, 4)
-
-    def _coming(self, title: str, after: date, last: date, most: int) -> str:
-        soon = [(due, page) for due, page in self._dated if after < due <= last]
-        lines: list[str] = []
-        for due, page in sorted(soon, key=lambda task: (task[0], task[1].due_time or "24:00"))[:most]:
-            name = {1: "tomorrow", 7: f"next {due:%A}"}.get((due - self._day.today).days, f"{due:%A}")
-            when = f"{name} {page.due_time or ''}".strip()
-            lines += self._task(page, when, f"Due {when}")
-        return section(title, lines, len(soon) - most)
-
-    def next_actions(self) -> str:
-        day = self._day
-        fresh = [page for born, page in reversed(self._undated) if (day.today - born).days < _OLD]
-        projects = self._moving[:2] + day.in_turn(self._moving[2:], 2)
-        lines = [self._next_action(page) for page in projects]
-        lines += (line for page in fresh[:3] for line in self._task(page, "", "To do, with no date"))
-        return section("Next actions", lines, len(self._moving) + len(fresh) - len(lines))
-
-    def growing_old(self) -> str:
-        day, lines = self._day, list[str]()
-        old = [(born, page) for born, page in self._undated if (day.today - born).days >= _OLD]
-        for born, page in day.in_turn(old, 2):
-            lines += self._task(page, span((day.today - born).days), "Long put off")
-            lines.append(self._giving_up(page))
-        return section("Growing old", lines, len(old) - 2)
-
-    def gone_quiet(self) -> str:
-        day, lines = self._day, list[str]()
-        for then, page in day.in_turn(self._quiet, 2):
-            lines.append(f"- {link(page.path, page.name)} · {span((day.today - then).days)}")
-            step = (
-                (words(page.about), acts.NextAction(page))
-                if page.about
-                else ("it is finished", acts.Done(page))
-            )
-            lines.append(day.quoting_about(page, day.sheet.box(*step, indent=1)))
-            lines.append(self._giving_up(page))
-        return section("Gone quiet", lines, len(self._quiet) - 2)
-
-    def _task(self, page: Page, when: str, fact: str) -> Iterator[str]:
-        sheet, is_project = self._day.sheet, page.destination == "projects"
-        self._day.facts.append(Fact(f"{fact}: {page.name}", page.path))
-        # Its box finishes the whole project, which has to be plain before anyone ticks it.
-        name = "Finish " * is_project + link(page.path, page.name)
-        yield sheet.box(dotted(name, when), acts.Done(page))
-        if is_project and page.about and not _is_to_finish(page):
-            yield self._day.quoting_about(page, sheet.box(words(page.about), acts.NextAction(page), indent=1))
-
-    def _next_action(self, page: Page) -> str:
-        self._day.facts.append(Fact(f"Next step in {page.name}: {page.about}", page.path))
-        text = dotted(words(page.about), link(page.path, page.name))
-        return self._day.quoting_about(page, self._day.sheet.box(text, acts.NextAction(page)))
-
-    def _giving_up(self, page: Page) -> str:
-        text = "pause it" if page.destination == "projects" else "drop it"
-        return self._day.sheet.box(text, acts.Drop(page), indent=1)
+_MOST_TODAY, _MOST_COMING, _MOST_IN_A_LINE = 12, 10, 6
+_SUGGESTED = re.compile(r"(?m)^.* \^\S+-f[ \t\r]*$")
 
 
-def _is_to_finish(page: Page) -> bool:
-    """Whether a project's next action only says to finish it, as the project's own box does."""
-    verb = _FINISH.match(page.about)
-    idle = terms(f"{page.name} the a my our it this project off up")
-    return page.about == page.name or bool(verb and set(terms(page.about[verb.end() :])) <= set(idle))
+def sections(day: Day, groups: Groups, offered: Sequence[AgendaItem]) -> list[str]:
+    """`offered` have no date, and are asked about further down."""
+    late = [item for item in groups.waiting if _days(day, item) < 0]
+    soon = sorted([*groups.today, *groups.coming, *groups.waiting[len(late) :]], key=soonest)
+    now = [item for item in soon if _days(day, item) <= 0]
+    ahead = [item for item in soon if 0 < _days(day, item) <= 7]
+    owed = [item for item in groups.waiting if item not in (*late, *now, *ahead, *offered)]
+    occasions = [item for item in ahead if item.kind == "occasion"]
+    return [
+        _today(day, now),
+        _overdue(day, groups.overdue),
+        _chase(day, late),
+        _ahead(day, "Birthdays and anniversaries", occasions),
+        _ahead(day, "The week ahead", [item for item in ahead if item.kind != "occasion"]),
+        _next_steps(day, [item for item in groups.undated if item not in offered]),
+        _lists(day, groups.lists, owed),
+    ]
+
+
+def _days(day: Day, item: AgendaItem) -> int:
+    return ((item.day or date.max) - day.today).days
+
+
+def line(day: Day, item: AgendaItem, fact: str, before: str = "", after: str = "") -> str:
+    """With a box that finishes it, unless it simply happens."""
+    whose = f" (from {item.person})" * bool(item.kind == "waiting" and item.person)
+    day.facts.append(Fact(f"{fact}: {item.title}{whose}", item.page))
+    # The box of a project's own deadline finishes all of it, which has to be plain before anyone ticks it.
+    is_project = destination_of(item.page) == "projects" and not (item.line or item.key)
+    text = dotted(before, "Finish " * is_project + day.named(item), after)
+    if item.kind in ("event", "occasion"):
+        return day.quoting(item, f"- {text}")
+    return day.box(text, "finish", item)
+
+
+def _today(day: Day, items: list[AgendaItem]) -> str:
+    """No appointment is ever cut."""
+    items = sorted(items, key=lambda item: (item.time or "24:00", item.kind not in ("event", "occasion")))
+    shown = [item for at, item in enumerate(items) if at < _MOST_TODAY or item.time or item.kind == "event"]
+    lines = []
+    for item in shown:
+        time = item.time if item.day == day.today else None
+        until = f"until {day.when(item.until)}" if item.until and item.until != item.day else ""
+        lines.append(line(day, item, f"Today {time or ''}".strip(), f"**{time}**" * bool(time), until))
+    day.counts.append(f"**{len(items):,} today**" if items else "Nothing today")
+    return section("Today", lines, len(items) - len(shown))
+
+
+def _late(day: Day, item: AgendaItem, fact: str) -> list[str]:
+    lines = [line(day, item, fact, after=f"**{span(-_days(day, item))} late**")]
+    if item.repeat:  # to drop it would end it for good
+        return [*lines, day.box("skip this time", "skip", item, 1)]
+    return [*lines, day.box("next week", "in-a-week", item, 1), day.box("drop it", "cancel", item, 1)]
+
+
+def _overdue(day: Day, late: list[AgendaItem]) -> str:
+    # Of a long list, what was missed last week can still be saved; what was missed last year cannot.
+    ranked = late[:-100] + sorted(late[-100:], key=lambda item: item.priority == "high")
+    shown = sorted(ranked[-3:] + day.in_turn(ranked[:-3], 1), key=soonest)
+    day.counts += [f"**{len(late):,} overdue**"] * bool(late)
+    lines = [row for item in shown for row in _late(day, item, "Overdue")]
+    return section("Overdue", lines, len(late) - len(shown))
+
+
+def _chase(day: Day, late: list[AgendaItem]) -> str:
+    shown = day.in_turn(late[:-2], 1) + late[-2:]
+    day.counts += [f"{len(late):,} to chase"] * bool(late)
+    lines = [row for item in shown for row in _late(day, item, "Late, and to be chased")]
+    return section("To chase", lines, len(late) - len(shown))
+
+
+def _ahead(day: Day, title: str, items: list[AgendaItem]) -> str:
+    dated = ((item, day.when(item.day, item.time)) for item in items[:_MOST_COMING])
+    lines = [line(day, item, f"Coming {when}", when[0].upper() + when[1:]) for item, when in dated]
+    return section(title, lines, len(items) - _MOST_COMING)
+
+
+def _next_steps(day: Day, items: list[AgendaItem]) -> str:
+    """The newest, and the others in turn."""
+    items = sorted(items, key=day.touched, reverse=True)
+    shown = items[:4] + day.in_turn(items[4:], 2)
+    lines = [line(day, item, "To do, with no date") for item in shown]
+    return section("Next steps", lines, len(items) - len(shown))
+
+
+def _lists(day: Day, lists: dict[str, list[AgendaItem]], owed: list[AgendaItem]) -> str:
+    def joined(head: str, items: list[AgendaItem], names: list[str]) -> str:
+        rest = len(items) - len(names)
+        text = f"- {head}: {', '.join(names)}" + f" and {rest:,} more" * (rest > 0)
+        for item in items[: len(names)]:
+            day.quoting(item, text)
+        return text
+
+    lines = [
+        joined(link(items[0].page, name), items, [words(item.title, 30) for item in items[:_MOST_IN_A_LINE]])
+        for name, items in sorted(lists.items())
+    ]
+    if owed:
+        whom = [link(item.page, item.person or item.title) for item in owed[:_MOST_IN_A_LINE]]
+        lines.append(joined("Waiting on", owed, whom))
+    return section("Lists", lines)
 
 
 def follow_ups(day: Day) -> str:
-    people = day.catalog.paths_in("people")
+    """Those that we only suggested. What the owner said they would do is an item."""
     found = [
-        (path, line)
-        for path in people
-        for part in _FOLLOW_UPS.findall(_boxed(day, path))
-        for line in _open(part)
+        (path, box.words)
+        for path in day.catalog.paths_in("people")
+        for row in _SUGGESTED.findall(without_code(notes.read(day.vault, path) or ""))
+        if (box := boxes.parse(row))
+        and box.state == "open"
+        and not any(box.words.strip() in (item.line or "") for item in day.catalog.items.on(path))
     ]
-    return _ticking_on_pages(day, "Follow up", "Follow up with", found, 3)
-
-
-def open_steps(day: Day) -> str:
-    projects = day.catalog.pages_in("projects")
-    found = [
-        (page.path, line)
-        for page in projects
-        if not page.is_set_aside
-        for line in _open(_boxed(day, page.path))
-    ]
-    return _ticking_on_pages(day, "Open steps", "Still to do in", found, 5)
-
-
-def _ticking_on_pages(day: Day, title: str, fact: str, found: list[tuple[str, str]], most: int) -> str:
     lines = []
-    for path, line in day.in_turn(found, most):
-        if page := day.catalog.page(path):
-            mark, text = ID.search(line), ID.sub("", line)
-            day.facts.append(Fact(f"{fact} {page.name}: {markdown.plain(text)}", path))
-            act = acts.FollowUp(page, mark[1] if mark and len(mark[1]) >= 8 else f"- [ ] {line}")
-            lines.append(day.sheet.box(naming(text, path, page.name), act))
-            if page.destination == "projects":  # the box may be part of a note
-                day.sheet.quoting(day.entries_on(path), lines[-1])
-    return section(title, lines, len(found) - most)
-
-
-def _boxed(day: Day, path: str) -> str:
-    """The part of a page in which a box counts."""
-    text = frontmatter.split(notes.read(day.vault, path) or "")[1].partition(f"\n## {markdown.ORIGINAL}")[0]
-    return without_code(text)
-
-
-def _open(text: str) -> list[str]:
-    found = filter(None, map(boxes.parse, text.splitlines()))
-    return [
-        box.words
-        for box in found
-        if box.state == "open" and box.words.strip() and not box.words.endswith("-c")
-    ]
+    for path, text in day.in_turn(found, 3):
+        if (page := day.catalog.page(path)) and (mark := ID.search(text)):
+            said = ID.sub("", text)
+            day.facts.append(Fact(f"Follow up with {page.name}: {said}", path))
+            act = OnPage(kind="follow-up", page=Target.of(page), words=sign(mark[1]))
+            lines.append(day.sheet.box(naming(said, path, page.name), act))
+    return section("Follow up", lines, len(found) - 3)

@@ -1,9 +1,11 @@
 """What only the owner can decide: held items, warnings and borderline filings."""
 
+from functools import partial
+
 from brain2d import markdown
-from brain2d.digest import acts
+from brain2d.digest.acts import OnEntry
 from brain2d.digest.day import Day, dotted, link, section, words
-from brain2d.entry import Entry, Page
+from brain2d.entry import Entry
 from brain2d.vault.catalog import Filter, periods
 from brain2d.vault.catalog.store import Store
 from brain2d.vault.plans import Option, Order
@@ -40,26 +42,33 @@ def _held(day: Day, store: Store, entry: Entry) -> list[str]:
     if not record or not question:
         return []
     guesses, last = question.options[:-2], question.options[-2:]
-    if any(option.order and option.order.page for option in guesses):
+    if entry.effect != "adds":
+        asked = words(question.text.removeprefix("**").partition("**")[0])
+        guesses = [option for option in guesses if entry.effect == "reopens" or not _is_closed(day, option)]
+    elif any(option.order and option.order.page for option in guesses):
         asked = "Who is this?" if entry.destination == "people" else "Which one?"
     else:
         asked, guesses = "What is this?", guesses[:2]  # the record offers the others
-    lines = [f"- “{words(entry.raw_note or '', 140)}” {link(day.vault.relative(record.path), asked)}"]
-    for option in (*guesses, *last):
-        page = day.catalog.page(option.order.page) if option.order and option.order.page else None
-        line = day.sheet.box(_choice(option, page), acts.Settle(entry.id, option.order), indent=1)
-        lines.append(day.quoting_about(page, line) if page else line)
-    return lines
+    head = f"- “{words(entry.raw_note or '', 140)}” {link(day.vault.relative(record.path), asked)}"
+    return [head, *(_choice(day, entry, option) for option in (*guesses, *last))]
 
 
-def _choice(option: Option, page: Page | None) -> str:
+def _is_closed(day: Day, option: Option) -> bool:
+    items = day.catalog.items.named([option.order.target or ""]) if option.order else []
+    return any(item.state in ("done", "dropped") for item in items)
+
+
+def _choice(day: Day, entry: Entry, option: Option) -> str:
     """Worded afresh, as a record's own label is only as safe as the file that it was read from."""
-    order = option.order
-    if page:
-        return dotted(link(page.path, page.name), words(page.about, 40))
-    if order and not order.page and not order.new and order.destination in _KINDS:
-        return _KINDS[order.destination]
-    return words(option.label)
+    order, act = option.order, OnEntry(kind="settle", entry=entry.id, order=option.order)
+    box = partial(day.sheet.box, act=act, indent=1)
+    if order and (page := day.catalog.page(order.page or "")):
+        return day.quoting_about(page, box(dotted(link(page.path, page.name), words(page.about, 40))))
+    if order and (items := day.catalog.items.named([order.target or ""])):
+        item = items[0].on(day.today)
+        return day.quoting(item, box(dotted(day.named(item), day.when(item.day, item.time))))
+    is_kind = order and not (order.page or order.new or order.effect) and order.destination in _KINDS
+    return box(_KINDS[order.destination] if order and is_kind else words(option.label))
 
 
 def _flagged(day: Day, entry: Entry) -> list[str]:
@@ -67,20 +76,21 @@ def _flagged(day: Day, entry: Entry) -> list[str]:
         return []
     return [
         f"- ⚠️ **Heads up:** {dotted(link(path, entry.title), words(entry.safety_note or '', 200))}",
-        day.sheet.box("I have looked, and it is harmless", acts.Clear(entry.id), indent=1),
-        day.sheet.box("take it back", acts.TakeBack(entry.id), indent=1),
+        day.sheet.box("I have looked, and it is harmless", OnEntry(kind="clear", entry=entry.id), indent=1),
+        day.sheet.box("take it back", OnEntry(kind="take-back", entry=entry.id), indent=1),
     ]
 
 
 def _borderline(day: Day, entry: Entry) -> list[str]:
     if not entry.page or not entry.destination:
         return []
+    agreed = OnEntry(kind="settle", entry=entry.id, order=Order(destination=entry.destination))
     kind = _KINDS.get(entry.destination, "something to keep")
     said = words(markdown.without_embeds(entry.raw_note or ""), 140)
     return [
         f"- “{said}” Borderline: filed as {link(entry.page, kind)}"
         if entry.destination != "people"
         else f"- “{said}” Borderline: filed under {link(entry.page, entry.title)}",
-        day.sheet.box("that is right", acts.Settle(entry.id, Order(destination=entry.destination)), indent=1),
-        day.sheet.box("take it back", acts.TakeBack(entry.id), indent=1),
+        day.sheet.box("that is right", agreed, indent=1),
+        day.sheet.box("take it back", OnEntry(kind="take-back", entry=entry.id), indent=1),
     ]

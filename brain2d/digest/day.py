@@ -6,16 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from brain2d import markdown
-from brain2d.digest.acts import Sheet
+from brain2d.digest.acts import OnItem, Sheet, Target, Verb
 from brain2d.entry import Page
 from brain2d.markdown import outside
 from brain2d.text import one_line, plural
 from brain2d.vault import notes, secrets
 from brain2d.vault.catalog import Catalog, periods
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.disk import sign
+from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import Vault, destination_of
 
 T = TypeVar("T")
@@ -45,6 +48,11 @@ class Day:
     def today(self) -> date:
         return self.now.date()
 
+    @property
+    def starts_a_week(self) -> bool:
+        """Whether this is its first digest, so that a laptop which sleeps through Monday misses nothing."""
+        return not self.since or (self.today - self.since.date()).days > self.today.weekday()
+
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.cache)
@@ -62,6 +70,29 @@ class Day:
         )
         return self.sheet.quoting(givers, line)
 
+    def named(self, item: AgendaItem) -> str:
+        """With a link to its page: on all its words if the page is its own, else on the page's name."""
+        page = self.catalog.page(item.page)
+        name = page.name if page else PurePosixPath(item.page).stem
+        if item.kind == "waiting" and item.person:
+            return f"Waiting on {link(item.page, item.person)}: {words(item.title)}"
+        if item.kind == "occasion" or not (item.line or item.key):
+            return link(item.page, item.title)
+        return naming(item.title, item.page, name, first=False)
+
+    def quoting(self, item: AgendaItem, line: str) -> str:
+        """A box or a next action that no entry made may still be part of a note."""
+        self.sheet.quoting(item.entries or self.entries_on(item.page), line)
+        page = self.catalog.page(item.page) if item.key else None
+        return self.quoting_about(page, line) if page else line
+
+    def box(self, text: str, verb: Verb, item: AgendaItem, indent: int = 0) -> str:
+        page = self.catalog.page(item.page)
+        act = OnItem(kind=verb, item=item.id, words=sign(item.title), page=page and Target.of(page))
+        act.day = item.day if item.repeat else None
+        line = self.sheet.box(text, act, indent=indent)
+        return line if indent else self.quoting(item, line)  # "drop it" reads alike under every item
+
     def born(self, path: str) -> date:
         """When a page's first entry was captured or, if it is the owner's own, when it was last saved."""
         first = periods.first_capture_on(self.cache, path)
@@ -69,14 +100,28 @@ class Day:
             return min(self.date_of(first or (self.vault.root / path).stat().st_mtime), self.today)
         return self.today
 
+    def touched(self, item: AgendaItem) -> date:
+        """When a note last spoke of it."""
+        story = self.catalog.items.story(item.id) if item.entries else None
+        return self.date_of(max(story.made, story.changed)) if story else self.born(item.page)
+
     def date_of(self, timestamp: float) -> date:
         return datetime.fromtimestamp(timestamp, self.now.tzinfo).date()
 
-    def in_turn(self, things: Sequence[T], count: int) -> list[T]:
+    def in_turn(self, things: Sequence[T], count: int, *, weekly: bool = False) -> list[T]:
         """A few of many, and others tomorrow, so that all come round and none nags."""
-        start = self.today.toordinal() * count
+        start = self.today.toordinal() // (7 if weekly else 1) * count
         chosen = {(start + step) % len(things) for step in range(min(count, len(things)))}
         return [things[at] for at in sorted(chosen)]
+
+    def when(self, day: date | None, time: str | None = None) -> str:
+        """A weekday alone only where it cannot be taken for another."""
+        if not day:
+            return ""
+        ahead = (day - self.today).days
+        far = f"{day:%a} {day.day} {day:%b}" + f" {day.year}" * (abs(ahead) > 300)
+        name = {0: "today", 1: "tomorrow"}.get(ahead, f"{day:%A}" if 0 < ahead < 7 else far)
+        return f"{name} {time or ''}".strip()
 
     def ago(self, then: date) -> str:
         days = (self.today - then).days
@@ -101,7 +146,7 @@ def link(path: str, name: str | None) -> str:
     return markdown.link(path, one_line(secrets.masked(name or ""), 90))
 
 
-def naming(text: str, path: str, name: str) -> str:
+def naming(text: str, path: str, name: str, *, first: bool = True) -> str:
     """Words about a page, with the link on its name where they have it: "Send [[Odile]] the map"."""
     safe = words(text)
     # Not after `!`, which would embed the page, nor inside an escape.
@@ -113,7 +158,7 @@ def naming(text: str, path: str, name: str) -> str:
             break
         if found := re.search(rf"(?i)(?<!\S){re.escape(part)}(?![\w(\\])", safe):
             return safe[: found.start()] + link(path, found[0]) + safe[found.end() :]
-    return dotted(link(path, name), safe)
+    return dotted(link(path, name), safe) if first else dotted(safe, link(path, name))
 
 
 def span(days: int) -> str:

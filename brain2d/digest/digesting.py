@@ -6,8 +6,9 @@ from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
+from brain2d.agenda import sorting
 from brain2d.brain import Brain
-from brain2d.digest import agenda, calls, news, older, quiz, review, saving, stubs
+from brain2d.digest import agenda, calls, news, older, quiz, review, saving, stubs, tidying
 from brain2d.digest.day import Day, dotted, link, section, words
 from brain2d.errors import Brain2dError
 from brain2d.health import reports
@@ -53,16 +54,12 @@ def write(brain: Brain, *, rewrite: bool = True) -> Path:
 
 
 def _compose(brain: Brain, day: Day) -> str:
-    todo = agenda.Agenda(day)
-    sections = [
-        *(todo.overdue(), todo.today(), todo.this_week(), todo.next_week()),
-        *(todo.next_actions(), agenda.open_steps(day), todo.growing_old()),
-        calls.your_call(day, brain.store),
-        news.filed(day),
-        _learned(day),
-        agenda.follow_ups(day),
-        todo.gone_quiet(),
-    ]
+    groups = sorting.grouped(brain.catalog.items.live(), day.today)
+    stale = tidying.Stale(day, groups)
+    sections = agenda.sections(day, groups, stale.tasks)
+    todo = "\n".join(sections)
+    sections += [calls.your_call(day, brain.store), news.changed(day, brain.store), news.filed(day, todo)]
+    sections += [_learned(day), agenda.follow_ups(day), stale.section()]
     sections.append(_older(brain, day, "\n".join(sections)))
     sections += [_quiz(brain, day, "\n".join(sections)), review.last_week(day), _health(brain, day)]
     glance = dotted(*day.counts) if any(sections) else "Nothing is due, and nothing new has come in."

@@ -1,37 +1,74 @@
-"""What has come in since the last digest, and what the wiki made of it."""
+"""What has come in and changed since the last digest, and what the wiki made of it."""
 
 from collections.abc import Sequence
 
 from brain2d import markdown
-from brain2d.digest import acts
+from brain2d.digest.acts import OnEntry
 from brain2d.digest.day import Day, Fact, link, naming, section, words
 from brain2d.entry import Entry
+from brain2d.markdown.links import linked_notes
 from brain2d.text import plural
 from brain2d.triage import prefixes
 from brain2d.vault.catalog import periods
+from brain2d.vault.catalog.store import Store
+from brain2d.vault.items import AgendaItem
+from brain2d.vault.plans import Item
 
 _MOST, _MOST_AFTER_A_GAP = 8, 15
 _ORDER = ("people", "projects", "ideas", "library", "admin")
+_DID = {"finishes": "Finished", "cancels": "Cancelled", "reopens": "Open again", "corrects": "Corrected"}
 
 
-def filed(day: Day) -> str:
+def filed(day: Day, above: str) -> str:
+    """`above` is the digest so far."""
     ids = periods.filed(day.cache, day.since.timestamp() if day.since else 0)
     away = (day.today - day.since.date()).days if day.since else 0
     newest = [day.catalog.entry(entry) for entry in ids[: _MOST if away == 1 else _MOST_AFTER_A_GAP]]
     shown = [entry for entry in reversed(newest) if entry.page]
     shown.sort(key=lambda entry: _ORDER.index(entry.destination or "library"))
-    if not shown:
-        return ""
-    # Tasks share a line: those that matter today stand above, with their boxes.
-    tasks = dict.fromkeys(_task(day, entry) for entry in shown if entry.destination == "admin")
+    # Items share a line, but for those that stand above with their boxes.
+    listed = set(linked_notes(above))
+    tasks = {_task(day, one): None for one in shown if one.destination == "admin" and one.page not in listed}
     others = (entry for entry in shown if entry.destination != "admin")
     lines = [day.sheet.quoting([entry.id], f"- {_line(day, entry)}") for entry in others]
-    lines += [f"- {'Tasks' if len(tasks) > 1 else 'Task'}: {', '.join(tasks)}"] * bool(tasks)
+    lines += [f"- Also noted: {', '.join(tasks)}"] * bool(tasks)
     day.counts += [f"{len(ids):,} filed"] * (len(day.counts) < 3)  # more would not fit a phone's line
     receipts = day.vault.output("recent.md")
     where = f", the latest in {link(receipts.name, 'recent drops')}" * receipts.exists()
-    listed = section(f"Filed {_since(day, away)}", lines, len(ids) - len(newest), where)
-    return f"{listed}\n\n{_taking_back(day, shown)}".rstrip()
+    return section(f"Filed {_since(day, away)}", lines, len(ids) - len(newest), where)
+
+
+def changed(day: Day, store: Store) -> str:
+    """All that notes did to items, as a wrong change hides something. Not what the owner ordered."""
+    lines = []
+    for entry_id in reversed(periods.changes(day.cache, day.since.timestamp() if day.since else 0)):
+        entry = day.catalog.entry(entry_id)
+        record = store.load(entry.record)
+        plan = next((one for one in record.ours.plan if one.id == entry.id), None) if record else None
+        if (
+            not plan
+            or not plan.placements
+            or (plan.order and plan.order.when is not None and not plan.by_assistant)
+        ):
+            continue
+        items = day.catalog.items.named(plan.placements[-1].items)
+        quoted = {entry.id, *(one for item in items for one in item.entries)}
+        quoted |= set() if items else day.entries_on(entry.page or "")
+        back = f"take back “{words(said(entry), 60)}”" + " (an assistant's)" * plan.by_assistant
+        lines.append(day.sheet.quoting(quoted, f"- {_change(day, plan, items, entry.page)}"))
+        lines.append(day.sheet.box(back, OnEntry(kind="take-back", entry=entry.id), indent=1))
+    return section("Changed by your notes", lines)
+
+
+def _change(day: Day, plan: Item, items: list[AgendaItem], path: str | None) -> str:
+    """As it was planned, whatever has become of the item since."""
+    title = ", ".join(item.title for item in items) if len(items) > 1 else plan.title or ""
+    what, when = link(path, title) if path else words(title), day.when(plan.due_date, plan.due_time)
+    if plan.effect == "moves":
+        return f"Moved: {what} to {when}" if when else f"Put off: {what}"
+    if when and plan.effect in ("finishes", "cancels"):  # it repeats
+        return f"{'Finished' if plan.effect == 'finishes' else 'Skipped'}: {what} · next {when}"
+    return f"{_DID[plan.effect]}: {what}"
 
 
 def _since(day: Day, away: int) -> str:
@@ -63,17 +100,6 @@ def _line(day: Day, entry: Entry) -> str:
         return naming(said(entry), entry.page, entry.title or "")
     kind = "Idea" if entry.destination == "ideas" else "Answer" if entry.type == "question" else entry.type
     return f"{kind.capitalize()}: {page}"
-
-
-def _taking_back(day: Day, entries: Sequence[Entry]) -> str:
-    """Folded away, and worded in full: a box beside a new task would be ticked to mean that it is done."""
-    # One that is offered under "Your call" is left out, as a second box with its key would hide an untick.
-    entries = [entry for entry in entries if acts.key_of(acts.TakeBack(entry.id)) not in day.sheet.acts]
-    boxes = (
-        day.sheet.box(f"take back “{words(said(entry) or entry.title or '', 50)}”", acts.TakeBack(entry.id))
-        for entry in entries
-    )
-    return "\n> ".join(["> [!quote]- Something misfiled?", *boxes]) if entries else ""
 
 
 def learned(pages: Sequence[tuple[str, str, int]]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from brain2d.digest import acts
+from brain2d.digest.acts import OnQuestion
 from brain2d.digest.day import Day, link, section, words
 from brain2d.learn.questions import Question
 from brain2d.markdown.links import linked_notes
@@ -20,7 +20,9 @@ def quiz(day: Day, questions: Sequence[Question], above: str) -> str:
         source = link(question.file, "source")  # its title could give the answer away
         asked = [f"- {words(question.text, 400)} ({source})"]
         asked += (
-            day.sheet.box(words(option, 300), acts.Answer(question, number), indent=1)
+            day.sheet.box(
+                words(option, 300), OnQuestion(kind="answer", question=question, choice=number), indent=1
+            )
             for number, option in enumerate(question.options)
         )
         right = words(question.options[question.answer], 300).rstrip(".")

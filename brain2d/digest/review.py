@@ -11,7 +11,7 @@ from brain2d.vault.catalog import periods
 
 _WIDTH = 8  # of a bar, so that two fit side by side on a phone
 _NOUNS = {
-    "admin": "task",
+    "admin": "agenda item",
     "people": "note about people",
     "projects": "project note",
     "ideas": "idea",
@@ -21,14 +21,14 @@ _TICKED = re.compile(rb"(?m)^(\d{4}-\d\d-\d\d)T\S+ (DONE|REOPEN) ([^\r\n]*)")
 
 
 def last_week(day: Day) -> str:
-    """In the first digest of a week, so that a laptop which sleeps through Monday does not miss it."""
-    monday = day.today - timedelta(days=day.today.weekday())
-    if day.since and day.since.date() >= monday:
+    if not day.starts_a_week:
         return ""
+    monday = day.today - timedelta(days=day.today.weekday())
     days = [monday - timedelta(days=back) for back in range(7, 0, -1)]
     before, start, end = (_midnight(day, monday - timedelta(days=back)) for back in (14, 7, 0))
     rows = periods.captured(day.cache, start, end)
     came, done = Counter(day.date_of(captured) for captured, _ in rows), _done(day, days)
+    done.update(map(day.date_of, periods.finishes(day.cache, start, end - 1)))
     if not came and not done:
         return ""
     earlier = len(periods.captured(day.cache, before, start))
@@ -51,7 +51,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _done(day: Day, days: list[date]) -> Counter[date]:
-    """From the log, less what was reopened."""
+    """What no entry finished, such as a whole project: from the log, less what was reopened."""
     last: dict[bytes, str] = {}
     for when, operation, what in _TICKED.findall(disk.read(day.vault.output("log.md")) or b""):
         last[what] = when.decode() if operation == b"DONE" else ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from brain2d.agenda import notifications
 from brain2d.brain import Brain
 from brain2d.digest import keeping, stubs, targets
-from brain2d.digest.acts import OnPage, Sheet
+from brain2d.digest.acts import OnItem, OnPage, Sheet
 from brain2d.digest.stubs import Stub
 from brain2d.text import decode
 from brain2d.vault import disk, journal
@@ -37,7 +37,7 @@ def save(brain: Brain, day: date, text: str, sheet: Sheet, *, rewrite: bool) -> 
 
 def _write(brain: Brain, file: Path, stub: Stub, text: str, sheet: Sheet, *, rewrite: bool) -> None:
     for act in sheet.acts.values():
-        if isinstance(act, OnPage) and act.page.path:
+        if isinstance(act, OnItem | OnPage) and act.page and act.page.path:
             targets.remember(brain, act.page, act.page.path)
     stub.file, stub.acts = file.name, stub.acts | sheet.acts
     stub.lines = list((Counter(stub.lines) | Counter(keeping.signs(text))).elements())

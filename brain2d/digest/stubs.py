@@ -35,6 +35,7 @@ class Undo(BaseModel):
     before: str | None = None
     after: str | None = None
     order: Order | None = None  # where an entry was filed
+    entry: str | None = None  # the one that changes an item
 
 
 class Stub(BaseModel):

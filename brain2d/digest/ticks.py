@@ -4,8 +4,8 @@ A change of a box is saved, with the box's new state, before anything is done ab
 What it will change is saved first too. So a kill at any point neither loses a tick nor applies it twice.
 """
 
+import itertools
 import math
-import re
 import sqlite3
 import time
 from collections.abc import Iterable
@@ -19,13 +19,13 @@ from brain2d.beads import mirroring
 from brain2d.brain import arrears
 from brain2d.brain.slow import Work
 from brain2d.digest import stubs, targets, unread
-from brain2d.digest.acts import OnEntry, OnPage, OnQuestion, line_signs
+from brain2d.digest.acts import OnEntry, OnItem, OnPage, OnQuestion, Verb, line_signs
 from brain2d.digest.stubs import Stub, Turn, Undo
-from brain2d.entry import Entry, Page, state_of, status_for
+from brain2d.entry import Effect, Entry, Page
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import spots
 from brain2d.markdown import boxes, frontmatter
-from brain2d.pipeline import clearing, corrections
+from brain2d.pipeline import clearing, corrections, ordering
 from brain2d.pipeline.stages import Pipeline
 from brain2d.vault import journal, notes, properties
 from brain2d.vault.disk import sign, stamp
@@ -35,8 +35,9 @@ log = structlog.get_logger()
 
 _RECENT = 4  # files that are looked at even if no event names them
 _AGAIN = 2.0  # seconds after a fault
-_SAVING = 0.1  # some editors save by moving the file away, and then writing a new one
-_OPERATIONS = {"drop": "ABANDON", "next-week": "POSTPONE"}
+_EFFECTS: dict[Verb, Effect] = {"finish": "finishes", "cancel": "cancels", "skip": "cancels"}
+_LATER = {"in-a-week": timedelta(days=7), "in-a-month": timedelta(days=30)}
+_STATUSES = {"done": "done", "drop": "paused", "abandon": "dropped"}
 
 
 class _Moot(Exception):
@@ -126,6 +127,8 @@ class Ticks:
     def _carry_out(self, stub: Stub, key: str, turn: Turn) -> None:
         try:
             match stub.acts.get(key):
+                case OnItem() as act:
+                    self._on_item(stub, key, act, turn)
                 case OnPage() as act:
                     self._on_page(stub, key, act, turn)
                 case OnEntry() as act:
@@ -140,58 +143,68 @@ class Ticks:
             stub.undo.pop(key, None)
         stubs.save(self._vault, stub)
 
+    def _on_item(self, stub: Stub, key: str, act: OnItem, turn: Turn) -> None:
+        """A tick is an entry, whose id is written down before it is made. An untick undoes it."""
+        entry = self._brain.catalog.find(stub.undo.get(key, Undo()).entry or "")
+        if entry and not turn.ticked:
+            self._order(entry, None)
+        if entry and entry.status != "withdrawn":
+            self._advance(entry.record)
+        elif turn.ticked:
+            self._change(stub, key, act, turn)
+
+    def _change(self, stub: Stub, key: str, act: OnItem, turn: Turn) -> None:
+        brain = self._brain
+        if not (item := targets.find_item(brain, act)):
+            raise _Moot("its item has gone")
+        later = turn.at.date() + _LATER[act.kind] if act.kind in _LATER else None
+        if item.state != "open" or (item.day or date.min) > (later or act.day or date.max):
+            return  # another box, or a note, has seen to it
+        ids = (f"t{sign(f'{stub.day} {key} {n}')[:9]}" for n in itertools.count())
+        free = next(name for name in ids if not brain.store.path_of(name))
+        stub.undo[key] = Undo(entry=free)
+        stubs.save(self._vault, stub)
+        if act.kind == "finish" and (page := brain.catalog.page(item.page)):
+            mirroring.note_finished(brain, page, act.words, True)
+        when = str(later or (item.day if act.kind == "skip" else ""))
+        ordering.record(brain, item, _EFFECTS.get(act.kind, "moves"), when, at=turn.at, record_id=free)
+        self._advance(free)
+
+    def _advance(self, record: str) -> None:
+        with suppress(Brain2dError):  # the plan is in the record, which is tried again like any other
+            self._pipeline.advance(record, Work())
+
     def _on_page(self, stub: Stub, key: str, act: OnPage, turn: Turn) -> None:
-        if not (page := targets.find(self._brain, act.page)):
-            time.sleep(_SAVING)
-            if not (page := targets.find(self._brain, act.page)):
-                raise _Moot("its page has gone")
-        file = self._vault.root / page.path
-        spot = self._spot(act, page)
-        now, undo = spots.read(file, spot), stub.undo.get(key)
-        if turn.ticked:
-            if not (undo := undo or _plan(act, page, now, turn)):
-                return
-            stub.undo[key] = undo
-            stubs.save(self._vault, stub)
-            old, new = undo.before, undo.after
-        elif back := _plan_back(act, page, now, undo):
-            old, new = back
-        else:
+        if not turn.ticked and key not in stub.undo:
             return
-        made = spots.swap(file, spot, old, new)
+        if not (page := targets.find(self._brain, act.page)):
+            raise _Moot("its page has gone")
+        if key not in stub.undo and (same := targets.as_item(self._brain, act, page)):
+            stub.acts[key] = same
+            self._on_item(stub, key, same, turn)
+        else:
+            self._edit(stub, key, act, turn, page)
+
+    def _edit(self, stub: Stub, key: str, act: OnPage, turn: Turn, page: Page) -> None:
+        file, spot = self._vault.root / page.path, self._spot(act, page)
+        undo = stub.undo[key] = stub.undo.get(key) or _plan(act, page, spots.read(file, spot))
+        stubs.save(self._vault, stub)
+        old, new = (undo.before, undo.after) if turn.ticked else (undo.after, undo.before)
+        made = old != new and spots.swap(file, spot, old, new)
         self._brain.indexer.look_at(file)
         targets.remember(self._brain, act.page, page.path)
         if not made:
             raise _Moot("its page has changed, or its frontmatter is not valid")
-        if act.kind == "next-action":
-            mirroring.note_finished(self._brain, page, act.words, turn.ticked)
-        operation = _OPERATIONS.get(act.kind, "DONE") if turn.ticked else "REOPEN"
+        operation = "REOPEN" if not turn.ticked else "ABANDON" if act.kind in ("drop", "abandon") else "DONE"
         # The id first, as that is how `forget` finds an entry's lines.
         what = [*filter(None, [page.id]), page.path, *[act.kind, act.words[:6]] * (act.kind != "done")]
         journal.write(self._vault, [journal.line(turn.at, operation, *what)])
 
     def _spot(self, act: OnPage, page: Page) -> spots.Spot:
-        match act.kind:
-            case "done" | "drop":
-                return spots.Key("status")
-            case "next-week":
-                return spots.Key(
-                    properties.due_key(frontmatter.read(notes.read(self._vault, page.path) or ""))
-                )
-            case "next-action":
-                return spots.Key("next_action")
-            case "follow-up":
-                return spots.Boxes(lambda line: act.words in line_signs(line))
-
-    def _revert_ticks(self, stub: Stub, entry: Entry) -> None:
-        """What this digest's ticks set on a page would pass for the owner's edits, and keep it from going."""
-        page = self._brain.catalog.page(entry.page or "")
-        placed = self._brain.catalog.placements_on(page.path) if page else []
-        if not page or not all(one.base.made and notes.entry_of(one.mark) == entry.id for one in placed):
-            return
-        for key, undo in stub.undo.items():
-            if isinstance(act := stub.acts.get(key), OnPage) and targets.find(self._brain, act.page) == page:
-                spots.swap(self._vault.root / page.path, self._spot(act, page), undo.after, undo.before)
+        if act.kind == "follow-up":
+            return spots.Boxes(lambda line: act.words in line_signs(line))
+        due = properties.due_key(frontmatter.read(notes.read(self._vault, page.path) or ""))
+        return spots.Key({"next-week": due, "next-action": "next_action"}.get(act.kind, "status"))
 
     def _on_entry(self, stub: Stub, key: str, act: OnEntry, turn: Turn) -> None:
         brain, undo = self._brain, stub.undo.get(key)
@@ -207,12 +220,9 @@ class Ticks:
             if not act.order and not undo and entry.status == "filed":
                 stub.undo[key] = Undo(order=self._where(entry))
                 stubs.save(self._vault, stub)
-            if not act.order:
-                self._revert_ticks(stub, entry)
             self._order(entry, act.order)
         for record in dict.fromkeys(records):
-            with suppress(Brain2dError):  # the plan is in the record, which is tried again like any other
-                self._pipeline.advance(record, Work())
+            self._advance(record)
 
     def _order(self, entry: Entry, order: Order | None) -> None:
         if entry.safety_note and order and order.destination != "library":
@@ -225,6 +235,8 @@ class Ticks:
     def _where(self, entry: Entry) -> Order | None:
         if entry.destination is None:
             return None
+        if entry.target:
+            return Order(destination=entry.destination, effect=entry.effect, target=entry.target)
         page = self._brain.catalog.page(entry.page or "")
         if page is None or page.path == entry.library_page:
             return Order(destination=entry.destination)
@@ -238,47 +250,10 @@ class Ticks:
         learning.record_answer(self._brain, act.question, act.choice, key)
 
 
-def _plan(act: OnPage, page: Page, now: str | None, turn: Turn) -> Undo | None:
-    """What a tick changes on a page where the key or box is `now`. None if there is nothing to change."""
-    after: str | None
-    match act.kind:
-        case "done":
-            after = now if page.status == "done" else "done"
-        case "drop":
-            after = now if page.status == "done" else _dropped(page)
-        case "next-week":
-            after = _a_week_on(page, now, turn.at.date())
-        case "next-action":
-            if now and act.words not in (sign(now), sign(page.about)):
-                raise _Moot("its project has another next action now")
-            after = None
-        case "follow-up":
-            if now is None:
-                raise _Moot("its line has gone from the page")
-            after = "".join("x" if boxes.meaning(mark) == "open" else mark for mark in now)
-    return None if (after or "").lower() == (now or "").lower() else Undo(before=now, after=after)
-
-
-def _a_week_on(page: Page, now: str | None, today: date) -> str | None:
-    later = today + timedelta(weeks=1)
-    # A time that was part of the date stays.
-    hour = f"T{page.due_time}" if page.due_time and re.search(r"(?i):|\d ?[ap]m", now or "") else ""
-    return now if page.due_date and page.due_date >= later else f"{later}{hour}"
-
-
-def _plan_back(
-    act: OnPage, page: Page, now: str | None, undo: Undo | None
-) -> tuple[str | None, str | None] | None:
-    """The same for an untick, as old and new. It reopens even what was closed in some other way."""
-    if act.kind in ("done", "drop"):
-        is_usable = undo and state_of(undo.before or "") not in ("done", "dropped")
-        before = undo.before if undo and is_usable else status_for("open", page.destination)
-        closed = page.status == ("done" if act.kind == "done" else _dropped(page))
-        return (now, before) if closed or (undo and now == before) else None
-    if undo and now in (undo.before, undo.after):
-        return undo.after, undo.before
-    return (now, " " * len(now)) if act.kind == "follow-up" and now and now.strip() else None
-
-
-def _dropped(page: Page) -> str:
-    return "paused" if page.destination == "projects" else "dropped"
+def _plan(act: OnPage, page: Page, now: str | None) -> Undo:
+    """What a tick changes on a page where the key or box is `now`."""
+    if act.kind in _STATUSES:
+        return Undo(before=now, after=now if page.is_closed else _STATUSES[act.kind])
+    if act.kind != "follow-up" or now is None:
+        raise _Moot("it is no longer on its page")
+    return Undo(before=now, after="".join("x" if boxes.meaning(mark) == "open" else mark for mark in now))

@@ -1,6 +1,5 @@
 """One key or one tick box of a page, read and changed without touching any other byte."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,14 +21,7 @@ class Key:
         return frontmatter.read(text).text(self.name) or None
 
     def put(self, text: str, value: str | None) -> str:
-        key, old = frontmatter.read(text).spelt(self.name), self.get(text)
-        if old and value:  # in place if that can be done, so that quotes and comments stay
-            line = rf"""(?m)^(["']?{re.escape(key)}["']?:[ \t]*+["']?){re.escape(old)}"""
-            edited = re.sub(line, lambda found: found[1] + value, text, count=1)
-            if frontmatter.read(edited) == {**frontmatter.read(text), key: value}:
-                return edited
-        newline = markdown.newline_of(text)
-        return frontmatter.update(text, {key: value}, newline)
+        return frontmatter.update(text, {self.name: value}, markdown.newline_of(text))
 
 
 @dataclass(frozen=True)

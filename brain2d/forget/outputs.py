@@ -8,7 +8,7 @@ from pathlib import Path
 from brain2d import markdown
 from brain2d.brain import Brain
 from brain2d.digest import keeping, stubs
-from brain2d.digest.acts import Act, OnEntry, OnPage
+from brain2d.digest.acts import Act, OnEntry, OnItem, OnPage, OnQuestion
 from brain2d.digest.stubs import Stub, Undo
 from brain2d.filing import relinking
 from brain2d.forget.links import Links
@@ -75,10 +75,14 @@ class Outputs:
         trace = self._trace
         if isinstance(act, OnEntry):
             return act.entry == trace.entry or self._leads_to_it(act.order)
-        if isinstance(act, OnPage):
+        if isinstance(act, OnItem) and trace.is_mark(act.item):
+            return True
+        if isinstance(act, OnItem | OnPage) and act.page:
             names = [page.name for page in self._brain.catalog.with_id(act.page.id or "")]
             changed = trace.is_mark(act.page.id) and act.page.name not in map(sign, names)
             return changed or act.words == sign(f"{trace.entry}-f")
+        if not isinstance(act, OnQuestion):
+            return False
         # The wrong answers come from other pages.
         question = act.question
         said = stems("\n".join([question.text, question.reason, *question.options]))

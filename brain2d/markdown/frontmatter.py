@@ -170,9 +170,12 @@ def _rewritten(block: str, before: Keys, changes: Mapping[str, Value | None], ne
             kept.append(lines)
             continue
         old, new, written = str(before.get(key)), str(changes[key]), fresh.pop(key, "")
-        # One date for another goes in place, so that the owner's quotes and spacing stay.
+        # One date or plain word for another goes in place, so that the owner's quotes and comment stay.
         dates = _DATE.fullmatch(old) and _DATE.fullmatch(new)
-        kept.append(lines.replace(old, new, 1) if dates else written)
+        plain = re.fullmatch(r"[A-Za-z][A-Za-z -]*", old) and written == f"{key}: {new}{newline}"
+        name, colon, value = lines.partition(":")
+        in_place = (dates or plain) and old in value
+        kept.append(name + colon + value.replace(old, new, 1) if in_place else written)
     return "".join([*kept, *fresh.values()])
 
 

@@ -69,7 +69,7 @@ def plan(brain: Brain, entry: Entry, order: Order | None) -> None:
 def _is_there(entry: Entry, item: Item, order: Order) -> bool:
     there = item.status == "filed" and destination_of(entry.page or "") == item.destination
     same = item.destination == order.destination and order.page in (None, entry.page)
-    return there and same and not order.new
+    return there and same and not order.new and (not order.effect or order.target == item.target)
 
 
 def retry(brain: Brain, record_id: str) -> None:

@@ -2,16 +2,17 @@
 undo.
 """
 
-from contextlib import closing
+from datetime import datetime
 
+from brain2d.brain import Brain
 from brain2d.entry import Effect
-from brain2d.filing import amending
-from brain2d.inbox import capture, recording
 from brain2d.markdown.links import without_urls
 from brain2d.pipeline.stages import Pipeline
+from brain2d.vault import disk, journal
 from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import destination_of
-from brain2d.vault.plans import Order
+from brain2d.vault.plans import BY_ASSISTANT, Item, Notes, Order, Origin
+from brain2d.vault.records import Record
 
 _WORDS: dict[Effect, str] = {"finishes": "done: {}", "moves": "move: {} to {}", "cancels": "cancel: {} {}"}
 _WORDS |= {"reopens": "Open again: {}"}
@@ -24,17 +25,32 @@ def change(
 
     `when` is where it moves to, in words. To cancel one date of an item that repeats, it names that date.
     """
-    brain = pipeline.brain
-    words = _WORDS[effect].format(without_urls(item.title), when).strip()
-    with brain.vault.lock():  # throughout, or the daemon might read the words before they have their order
-        with closing(
-            capture.read(brain, capture.from_assistant(words) if by_assistant else words.encode())
-        ) as drop:
-            record = recording.record_drop(brain, drop)
-        assert record
-        amending.align(record)
-        destination = destination_of(item.page) or "admin"
-        record.ours.plan[0].order = Order(destination=destination, effect=effect, target=item.id, when=when)
-        brain.store.save(record)
-    pipeline.finish(record.id)
-    return record.id
+    record_id = record(pipeline.brain, item, effect, when, by_assistant=by_assistant)
+    pipeline.finish(record_id)
+    return record_id
+
+
+def record(
+    brain: Brain,
+    item: AgendaItem,
+    effect: Effect,
+    when: str = "",
+    *,
+    by_assistant: bool = False,
+    at: datetime | None = None,
+    record_id: str | None = None,
+) -> str:
+    """Only record it, words and order in one write. A caller that gives the id can tell, after a kill,
+    whether that has happened.
+    """
+    words, at = _WORDS[effect].format(without_urls(item.title), when).strip(), at or brain.now()
+    data = words.encode()
+    origin = Origin(sha256=disk.digest(data), size=len(data), mtime_ns=int(at.timestamp()) * 10**9)
+    order = Order(destination=destination_of(item.page) or "admin", effect=effect, target=item.id, when=when)
+    with brain.vault.lock():
+        name = record_id or brain.store.new_id(origin)
+        ours = Notes(id=name, origin=origin, plan=[Item(id=name, order=order)])
+        made = Record(ours, at.replace(microsecond=0), words, "{}: {}\n".format(*BY_ASSISTANT) * by_assistant)
+        ours.planned_from, ours.log = made.fingerprint, [journal.line(at, "CAPTURE", name)]
+        brain.store.create(made)
+    return name

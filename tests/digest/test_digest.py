@@ -19,9 +19,9 @@ from brain2d.daemon.rounds import Rounds
 from brain2d.digest import day as wording
 from brain2d.digest import digesting
 from brain2d.digest.ticks import Ticks
-from brain2d.filing import spots
 from brain2d.markdown import boxes
 from brain2d.markdown.links import linked_notes
+from brain2d.pipeline import ordering
 from brain2d.vault import ledger
 from brain2d.wiki import ingesting
 
@@ -88,44 +88,96 @@ def test_an_empty_vault_has_one_line_and_no_sections(life):
     assert "# Monday 4 January\n\nNothing is due, and nothing new has come in." in digest["top"]
 
 
-def test_the_most_urgent_comes_first_and_each_page_stands_once(life):
+def test_today_comes_first_and_each_item_stands_once(life):
     life.page("admin/shed.md", status="todo")
-    life.page("projects/boat.md", status="active", next_action="Sand the hull", last_touched="2027-01-02")
+    life.page("projects/boat.md", status="active", last_touched="2027-01-02")
     life.at("01-20T07:00")
     life.page("admin/stamps.md", status="todo")
     life.page("admin/rent.md", status="todo", due_date="2027-01-17")
     life.page("admin/a-call.md", status="todo", due_date="2027-01-20")
-    life.page("admin/dentist.md", status="todo", due_date="2027-01-20", due_time="9:30")
+    for name, day, time in (("play", 20, "19:00"), ("dentist", 20, "9:30"), ("party", 19, "20:00")):
+        life.page(f"admin/{name}.md", status="todo", kind="event", due_date=f"2027-01-{day}", due_time=time)
     life.page("admin/vet.md", status="todo", due_date="2027-01-27")
     life.page("admin/later.md", status="todo", due_date="2027-01-28")
     life.page("admin/paid.md", status="done", due_date="2027-01-17")
-    life.page("projects/report.md", status="active", next_action="Draft it", due_date="2027-01-21")
+    life.page("admin/sail.md", status="someday")
+    life.page("admin/shopping.md", "- [ ] eggs\n- [x] tea\n- [ ] milk\n")
+    life.page("projects/report.md", status="active", due_date="2027-01-21")
     life.page("projects/site.md", status="active", next_action="Pick a font", last_touched="2027-01-19")
     life.page("projects/paused.md", status="paused", next_action="Wait", last_touched="2027-01-01")
-    life.page("people/ana.md", "## Follow-ups\n- [ ] Send the map\n- [x] Ring\n## Shopping\n- [ ] Eggs\n")
+    life.page("people/tom.md", "## Waiting for\n- [ ] the quote 📅 2027-01-18\n", birthday="1980-01-28")
+    life.page("people/ana.md", "## Waiting for\n- [ ] the map\n", birthday="1980-01-27")
     digest = life.digest()
     assert [(title, names(text)) for title, text in digest.items()][1:] == [
+        ("Today", ["Dentist", "Play", "A call"]),
         ("Overdue", ["Rent"]),
-        ("Today", ["Dentist", "A call"]),
-        ("This week", ["Report"]),
-        ("Next week", ["Vet"]),
-        ("Next actions", ["Site", "Stamps"]),
-        ("Growing old", ["Shed"]),
-        ("Follow up", ["Ana"]),
-        ("Gone quiet", ["Boat"]),
+        ("To chase", ["Tom"]),
+        ("Birthdays and anniversaries", ["Ana's birthday"]),
+        ("The week ahead", ["Report", "Vet"]),
+        ("Next steps", ["Site", "Stamps"]),
+        ("Lists", ["Shopping", "Ana"]),
+        ("Still wanted?", ["Shed", "Boat"]),
     ]
-    assert "**1 overdue** · **2 due today**" in digest["top"]
+    assert "**3 today** · **1 overdue** · 1 to chase" in digest["top"]
     for words in (
+        "\n- **09:30** · [[",
         "3 days late",
-        "next week",
-        "drop it",
-        "09:30",
-        "next Wednesday",
-        "Finish [[projects/report",
+        "Tomorrow · Finish [[projects/report",
+        "]]: eggs, milk\n",
     ):
         assert words in life.text
-    life.tick("Send the map")
-    assert "- [x] Send the map" in life.owner.read("people/ana.md")
+
+
+def test_a_repeating_item_moves_on_once_however_many_digests_have_it(life):
+    life.page("admin/bins.md", status="todo", due_date="2027-01-05", recurrence="FREQ=DAILY")
+    life.at("01-05T07:00").digest()
+    first = life.file, life.text
+    life.at("01-06T07:00").digest()
+    life.tick("skip this time")
+    assert str(life.owner.keys("admin/bins.md")["due_date"]) == "2027-01-06"
+    life.digest()
+    life.tick("- [ ] [[admin/bins")
+    life.file, life.text = first
+    life.tick("Bins")
+    keys = life.owner.keys("admin/bins.md")
+    assert (keys["status"], str(keys["due_date"])) == ("todo", "2027-01-07")
+    assert "Changed by your notes" not in life.at("01-07T07:00").digest()
+
+
+def test_a_line_on_any_page_is_ticked_and_unticked(life):
+    life.owner.write("Home/jobs.md", text := "- [ ] descale the kettle 📅 2027-01-04\n")
+    life.digest()
+    life.tick("kettle")
+    assert life.owner.read("Home/jobs.md").startswith("- [x] descale the kettle 📅 2027-01-04 ✅ 2027-01-04")
+    life.file.write_text(life.text.replace("[x]", "[ ]"))
+    Ticks(life.rounds.pipeline).follow()
+    assert life.owner.read("Home/jobs.md") == text
+
+
+def test_what_notes_changed_is_listed_once_and_can_be_taken_back(life):
+    life.note("task: pay the rent today", "task: call the plumber tomorrow", "idea: a kite that films")
+    assert "take" not in "".join(life.at("01-05T07:00").digest().values())
+    life.note("done: pay the rent", "move: call the plumber to Friday")
+    changed = life.at("01-06T07:00").digest()["Changed by your notes"]
+    assert re.search(r"(?s)Finished: \S+\|Pay the rent.*Moved: \S+\|Call the plumber]] to Friday\n", changed)
+    life.tick("take back “pay the rent")
+    assert life.owner.keys("admin/pay-the-rent.md")["status"] == "todo"
+    life.file.write_text(life.text.replace("[x]", "[ ]"))
+    Ticks(life.rounds.pipeline).follow()
+    assert life.owner.keys("admin/pay-the-rent.md")["status"] == "done"
+    life.at("01-07T07:00").digest()
+    digest = life.at("01-11T07:00").digest()
+    assert "Changed by your notes" not in digest
+    assert "3 came in, 1 got done" in digest["Last week"]
+
+
+def test_a_held_change_offers_its_items_and_a_second_tick_corrects_the_first(life):
+    life.note("task: pay the gas bill", "task: pay the water bill", "done: pay the bill")
+    call = life.digest()["Your call"]
+    assert all(words in call for words in ("Which one is done?", "neither", "just keep it", "discard"))
+    for bill, statuses in (("gas", ["done", "todo"]), ("water", ["todo", "done"])):
+        life.tick(f"    - [ ] [[admin/pay-the-{bill}")
+        assert [life.owner.keys(path)["status"] for path in life.owner.files("admin")] == statuses
 
 
 def test_a_long_list_keeps_the_urgent_and_the_recent_and_counts_the_rest(life):
@@ -138,12 +190,31 @@ def test_a_long_list_keeps_the_urgent_and_the_recent_and_counts_the_rest(life):
 
 
 def test_old_tasks_come_round_in_turn(life):
-    for number in range(6):
+    for number in range(10):
         life.page(f"admin/t{number}.md", status="todo")
-    shown = [
-        name for day in (12, 13, 14) for name in names(life.at(f"01-{day}T07:00").digest()["Growing old"])
-    ]
-    assert sorted(shown) == [f"T{number}" for number in range(6)]
+    shown = {name for day in (5, 6, 7) for name in names(life.at(f"01-0{day}T07:00").digest()["Next steps"])}
+    assert len(shown) == 10
+
+
+@pytest.mark.parametrize(
+    ("path", "choice", "key", "value"),
+    [
+        ("admin/shed.md", "in a month", "due_date", "2027-02-18"),
+        ("admin/shed.md", "drop it", "status", "dropped"),
+        ("admin/shed.md", "keep it", "status", "active"),
+        ("projects/boat.md", "some day", "status", "paused"),
+        ("projects/boat.md", "drop it", "status", "dropped"),
+        ("projects/boat.md", "keep it", "status", "active"),
+    ],
+)
+def test_what_has_gone_stale_is_offered_once_a_week(life, path, choice, key, value):
+    life.page(path, status="active")
+    assert "Still wanted?" in life.at("01-19T07:00").digest()
+    life.tick(choice)
+    assert str(life.owner.keys(path)[key]) == value
+    assert "Still wanted?" not in life.at("01-25T07:00").digest()
+    assert ("Still wanted?" in life.at("03-01T07:00").digest()) == (choice == "keep it")
+    assert "Still wanted?" not in life.at("03-02T07:00").digest()
 
 
 def test_a_held_item_offers_its_pages_and_a_tick_settles_it(life):
@@ -184,7 +255,7 @@ def test_after_a_long_sleep_one_digest_covers_all_since_the_last(life):
     digest = life.at("01-07T10:00").digest()
     assert life.owner.files("digests") == ["digests/2027-01-04.md", "digests/2027-01-07.md"]
     filed = digest["Filed since Monday"]
-    assert [word in filed for word in ("kite", "rent", "Lisbon", "lamp")] == [True, True, True, False]
+    assert [word in filed for word in ("kite", "rent", "Lisbon", "lamp")] == [True, False, True, False]
     assert "2 days late" in digest["Overdue"]
     assert life.digest() == digest
     assert all((life.owner.vault / path).exists() for path in linked_notes(life.text))
@@ -346,7 +417,7 @@ def test_a_tick_that_fails_is_shown_until_it_is_applied(owner, monkeypatch):
     path = owner.json("digest")["path"]
     owner.write(path, owner.read(path).replace("[ ] [[admin", "[x] [[admin"))
     with monkeypatch.context() as patch:
-        patch.setattr(spots, "swap", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        patch.setattr(ordering, "record", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
         owner.run("digest")
     assert "has a tick that could not be applied yet" in owner.read(path)
     assert f"tick not applied: {path}" in owner.run("status").out
@@ -390,10 +461,6 @@ def test_forget_leaves_no_bare_heading_but_the_owners(life):
     odile, rent = life.brain.catalog.entries()
     life.owner.run("forget", odile.id, "--yes")
     text = life.file.read_text()
-    assert ("## Follow up" in text, "Something misfiled?" in text, "Pay the rent" in text) == (
-        False,
-        True,
-        True,
-    )
+    assert ("## Follow up" in text, "Pay the rent" in text) == (False, True)
     life.owner.run("forget", rent.id, "--yes")
     assert re.findall(r"(?m)^(?:## |> ).*", life.file.read_text()) == ["## Mine"]

@@ -156,20 +156,15 @@ def test_open_boxes_of_a_project_are_listed_and_ticked(owner):
     assert [word for word in words if word in text] == ["sand", "prime", "paint"]
     owner.write(f"digests/{date.today()}.md", text.replace("[ ]", "[x]"))
     owner.once()
-    assert owner.read("projects/door.md").endswith(steps.replace("[ ]", "[x]").replace("[/]", "[x]"))
+    assert steps.replace("[ ]", "[x]").replace("[/]", "[x]") in owner.read("projects/door.md").replace(
+        f" ✅ {date.today()}", ""
+    )
 
 
 def test_a_project_whose_next_action_is_to_finish_it_has_one_box(owner):
     keys = f"name: Tax return\nstatus: active\nnext_action: Finish the tax return\ndue_date: {date.today()}"
     owner.write("projects/tax-return.md", f"---\n{keys}\n---\n")
     assert digest(owner).count("[ ] Finish") == 1
-
-
-def test_a_task_that_is_ticked_and_taken_back_leaves_no_page(owner):
-    owner.capture("task: call the plumber today")
-    owner.write(f"digests/{date.today()}.md", digest(owner).replace("[ ]", "[x]"))
-    owner.once()
-    assert owner.files("admin") == []
 
 
 @pytest.mark.parametrize(("mark", "cleared"), [("-", False), ("/", False), ("X", True)])

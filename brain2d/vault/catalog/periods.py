@@ -2,6 +2,9 @@
 
 from brain2d.vault.catalog.cache import Cache
 
+_EFFECT = "ifnull(json_extract(json, '$.effect'), 'adds')"
+_ADDS = f"{_EFFECT} = 'adds'"
+
 
 def first_capture_on(cache: Cache, path: str) -> float | None:
     first: float | None = cache.value(
@@ -13,16 +16,29 @@ def first_capture_on(cache: Cache, path: str) -> float | None:
 
 
 def captured(cache: Cache, start: float, end: float) -> list[tuple[float, str]]:
-    """When each filed or held entry came, and where it went. A held one has gone nowhere."""
+    """When each filed or held entry came, and where it went. A held one has gone nowhere.
+
+    Changes to items are left out.
+    """
     return cache.run(
         "SELECT captured, iif(status = 'filed', destination, '') FROM entries"
-        " WHERE captured >= ? AND captured < ? AND +status IN ('filed', 'needs_review')",
+        f" WHERE captured >= ? AND captured < ? AND +status IN ('filed', 'needs_review') AND {_ADDS}",
         *(start, end),
     ).fetchall()
 
 
+def finishes(cache: Cache, start: float, end: float) -> list[float]:
+    """When items were finished, by a note, a tick or a command."""
+    query = f"SELECT captured FROM entries WHERE captured BETWEEN ? AND ? AND {_EFFECT} = 'finishes'"
+    return cache.column(f"{query} AND +status = 'filed'", start, end)
+
+
 def filed(cache: Cache, since: float) -> list[str]:
-    return _filed(cache, "touched >= ? ORDER BY touched DESC, arrived DESC", since)
+    return _filed(cache, f"touched >= ? AND {_ADDS} ORDER BY touched DESC, arrived DESC", since)
+
+
+def changes(cache: Cache, since: float) -> list[str]:
+    return _filed(cache, f"touched >= ? AND NOT {_ADDS} ORDER BY captured DESC, arrived DESC", since)
 
 
 def borderline(cache: Cache, since: float) -> list[str]:
@@ -32,7 +48,7 @@ def borderline(cache: Cache, since: float) -> list[str]:
 def thoughts(cache: Cache, since: float, limit: int) -> list[str]:
     """Those that are neither errands nor flagged."""
     tests = "captured >= ? AND destination != 'admin' AND json_extract(json, '$.safety_note') IS NULL"
-    return _filed(cache, f"{tests} ORDER BY captured DESC LIMIT ?", since, limit)
+    return _filed(cache, f"{tests} AND {_ADDS} ORDER BY captured DESC LIMIT ?", since, limit)
 
 
 def held(cache: Cache) -> list[str]:
