@@ -1,5 +1,6 @@
 """Searching, as the owner does it."""
 
+import copy
 import json
 import os
 import shutil
@@ -279,7 +280,7 @@ def test_only_what_is_new_is_embedded_and_only_one_models_vectors_are_used(owner
         assert searching.backlog(brain) == (2, 3)
         assert searcher.search("tandem")[0].passage == "rides a tandem"
         assert searcher.search("kitten")[0].passage == "has a cat"
-    another = embedder.load(embedder.DEFAULT_MODEL)
+    another = copy.copy(embedder.load(embedder.DEFAULT_MODEL))  # other tests share the model
     another.fingerprint = "another"
     with closing(Searcher(brain, another)) as searcher:
         assert searcher.search("kitten") == []
