@@ -120,7 +120,7 @@ def forget(caller: Caller, entry_id: str, approve: Callable[[list[Entry]], None]
             if entry_id.lower() in begun:
                 return
         entry = brain.catalog.entry(entry_id)
-        going = [entry, *forgetting.embedded(brain, entry)]
+        going = forgetting.going_with(brain, entry)
         approve(going)
         with caller.progress("Erasing"):
             left = forgetting.forget(pipeline, entry)

@@ -1,6 +1,5 @@
 """Makes a record's plan true of the pages. Doing so twice does no more than doing it once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from brain2d import markdown
 from brain2d.filing import fields
 from brain2d.markdown import frontmatter
 from brain2d.markdown.frontmatter import Value
-from brain2d.vault import disk, journal, slugs
+from brain2d.vault import disk, journal, slugs, tasklines
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.catalog.indexer import Indexer
 from brain2d.vault.layout import Vault
@@ -104,6 +103,10 @@ class PageEdit:
     kept: bool = False
 
     def __call__(self, data: bytes | None) -> bytes | None:
+        if self.staying and not self.coming and all(placement.is_aside for placement in self.staying):
+            everything = sorted([*self.staying, *self.going], key=lambda placement: placement.number)
+            is_left = PageEdit(everything, [], [])(data) is not None
+            return self._edited(data, []) if is_left else None
         edited = self._edited(data, [])
         warnings = [placement for placement in self.going if placement.warns]
         return self._edited(data, warnings) if edited and warnings else edited
@@ -112,7 +115,7 @@ class PageEdit:
         base = (self.coming or self.going)[-1].base
         after = fields.fold(base, self.staying + spared + self.coming)
         if data is None:
-            if all(placement.forces for placement in self.coming):  # a change brings no page back
+            if all(one.forces or one.is_aside for one in self.coming):  # these bring no page back
                 return None
             headings = "".join(f"\n## {title}\n" for title in base.sections)
             return self._add(frontmatter.render(after) + headings, Spelling(), "\n").encode()
@@ -133,17 +136,20 @@ class PageEdit:
 
     def _with_lines_changed(self, text: str, spelling: Spelling) -> str:
         """A change and its note go on and come off together, so the note tells whether it has been made."""
-        if not any(placement.edits for placement in (*self.going, *self.coming)):
+        if not any(placement.edits for placement in (*self.going, *self.staying, *self.coming)):
             return text
         present = markdown.marks(text)
         swaps = [(edit.after, edit.before) for one in self.going if one.mark in present for edit in one.edits]
+        # A line that goes is known by how it was written, so the changes that others made come off it first.
+        leaving = {block.mark for placement in self.going for block in placement.blocks}
+        others = [edit for one in self.staying for edit in one.edits if markdown.marks(edit.before) & leaving]
+        swaps += ((edit.after, edit.before) for edit in reversed(others))
         present -= {placement.mark for placement in self.going}
         swaps += (
             (edit.before, edit.after) for one in self.coming if one.mark not in present for edit in one.edits
         )
         for old, new in swaps:
-            line = re.search(rf"(?m)^{re.escape(spelling.fit(old))}(?=\r?$)", text)
-            text = text[: line.start()] + spelling.fit(new) + text[line.end() :] if line else text
+            text = tasklines.rewritten(text, spelling.fit(old), spelling.fit(new))
         return text
 
     def _changed_keys(

@@ -28,6 +28,7 @@ def repoint(brain: Brain, gone: str, now: str | None) -> list[str]:
         if record.ticks:  # saving would wipe them; its own turn is next
             continue
         for item in record.ours.plan:
+            item.placements = [one for one in item.placements if not (one.is_aside and one.page == gone)]
             for position, old in enumerate(item.placements):
                 if new := _relinked(brain, old, link, now):
                     item.placements[position] = new
@@ -91,7 +92,8 @@ def edit_answer(brain: Brain, file: Path, change: Callable[[str | None], str | N
 def _relinked(brain: Brain, placement: Placement, link: re.Pattern[str], now: str | None) -> Placement | None:
     """None if the placement has no such link, or if the owner has deleted one of its blocks."""
     path = brain.catalog.locate(placement)
-    if not path or not any(link.search(block.text) for block in placement.blocks):
+    keys = [key for key, value in placement.fields.items() if link.fullmatch(str(value))]
+    if not path or not (keys or any(link.search(block.text) for block in placement.blocks)):
         return None
     # A block that the owner has edited is neither taken off nor put on, as its mark is still there.
     present = markdown.marks(decode(disk.read(brain.vault.root / path) or b""))
@@ -106,4 +108,6 @@ def _relinked(brain: Brain, placement: Placement, link: re.Pattern[str], now: st
         for block in placement.blocks
         if now or not (block.section == "Related" and link.search(block.text))
     ]
-    return placement.model_copy(update={"blocks": blocks})
+    fields = {key: value for key, value in placement.fields.items() if key not in keys}
+    fields |= {key: link.sub(rewrite, str(placement.fields[key])) for key in keys if now}
+    return placement.model_copy(update={"blocks": blocks, "fields": fields})

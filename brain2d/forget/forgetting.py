@@ -24,6 +24,7 @@ from brain2d.pipeline.stages import Pipeline
 from brain2d.search import searching
 from brain2d.vault import disk, journal, locks, state
 from brain2d.vault.catalog import embeds
+from brain2d.vault.notes import entry_of
 from brain2d.vault.plans import Id
 from brain2d.wiki import withdrawing
 
@@ -49,8 +50,15 @@ class Left:
     beads: Brain2dError | None = None  # why its task is still to be blanked
 
 
-def embedded(brain: Brain, entry: Entry) -> list[Entry]:
-    """The files that came with a note, and that no other entry embeds. They go with it."""
+def going_with(brain: Brain, entry: Entry) -> list[Entry]:
+    """All that goes when an entry does. A command or a tick that changed its item has that item's words."""
+    changes = (other for other in brain.catalog.all_but(entry.id) if entry_of(other.target or "") == entry.id)
+    quoting = (other for other in changes if other.title and other.title in (other.raw_note or ""))
+    return [*(brain.catalog.entry(other.id) for other in quoting), entry, *_embedded(brain, entry)]
+
+
+def _embedded(brain: Brain, entry: Entry) -> list[Entry]:
+    """The files that came with a note, and that no other entry embeds."""
     store = brain.store
     if not (record := store.load(entry.record)):
         return []
@@ -69,7 +77,7 @@ def forget(pipeline: Pipeline, entry: Entry) -> Left:
     with _turn(brain, _PATIENCE):
         with brain.vault.lock():
             intent = _load(brain)
-            for going in (entry, *embedded(brain, entry)):
+            for going in going_with(brain, entry):
                 if not (record := brain.store.load(going.record)):
                     raise Brain2dError(f"The record of {going.id} is no longer in the vault.")
                 intent.traces.append(traces.take(brain, record, going.id))

@@ -112,7 +112,7 @@ class Links:
         heirs = [self._mend_placement(placement) for placement in item.placements]
         if heirs and heirs[-1]:
             item.title = heirs[-1].name
-        elif not heirs and item.id in trace.sharers:
+        elif trace.is_mark(item.target) or (not heirs and item.id in trace.sharers):
             borrowed = trace.gave(stems(item.title or "") - stems(record.words(item)))
             item.title = None if borrowed else item.title
         if item.order and item.order.page and not self._mend_order(item.order):
@@ -124,6 +124,13 @@ class Links:
         for block in placement.blocks:
             block.text = self.mended(block.text)
         placement.blocks = [block for block in placement.blocks if block.text]
+        for key in placement.fields.keys() & {"person", "project"}:
+            placement.fields[key] = self.followed(str(placement.fields[key]))
+        its = self._trace.is_mark
+        placement.edits = [edit for edit in placement.edits if not any(map(its, markdown.marks(edit.before)))]
+        for values in (placement.fields, placement.found) if placement.forces else ():
+            if self._trace.sign(str(values.get("next_action"))) in self._trace.lines:
+                del values["next_action"]
         if page := self.heir(placement.page):
             placement.page = page.path
             if "name" in placement.base.fields:
@@ -138,7 +145,7 @@ class Links:
 
     def _mend_option(self, option: Option) -> bool:
         if not (option.order and option.order.page):
-            return True
+            return not (option.order and self._trace.is_mark(option.order.target))
         stands = self._mend_order(option.order)
         page = self._brain.catalog.page(option.order.page)
         if page and self._trace.gave(stems(markdown.plain(option.label)) - self.says(page.path)):

@@ -40,7 +40,7 @@ class Trace(BaseModel):
     lines: set[str] = set()  # its lines on its library page, and the values that it gave to keys
     pages: set[str] = set()  # the paths of the pages that it was on
     made: dict[str, str] = {}  # by each path of a page that it made: that page's id
-    # The entries on those pages or linking to them, and the titles that they had.
+    # The entries on those pages, linking to them or changing its items, and the titles that they had.
     sharers: dict[Id, str] = {}
 
     def sign(self, text: str) -> str:
@@ -81,7 +81,9 @@ def take(brain: Brain, record: Record, entry_id: str) -> Trace:
         paths = {page.path, *(placed.page for placed in brain.catalog.placements_on(page.path))}
         paths |= {PurePosixPath(path).name for path in paths}
         trace.made |= dict.fromkeys(map(trace.sign, paths), page.id or "")
-    trace.sharers = {other.id: trace.sign(other.title or "") for other in _find_sharers(brain, made, others)}
+    trace.sharers = {
+        other.id: trace.sign(other.title or "") for other in _find_sharers(brain, trace, made, others)
+    }
     return trace
 
 
@@ -111,14 +113,17 @@ def retitled(brain: Brain, trace: Trace) -> list[str]:
     return [other.id for other in now if trace.sharers[other.id] != trace.sign(other.title or "")]
 
 
-def _find_sharers(brain: Brain, made: list[Page], others: list[Entry]) -> list[Entry]:
+def _find_sharers(brain: Brain, trace: Trace, made: list[Page], others: list[Entry]) -> list[Entry]:
     titles = {page.name for page in made}
     on = {entry.id for page in made for entry in brain.catalog.entries_on(page.path)}
     linking = {record for page in made for record in brain.catalog.linking_to(page.path)}
     return [
         brain.catalog.entry(other.id)
         for other in others
-        if other.id in on or other.record in linking or (not other.page and other.title in titles)
+        if other.id in on
+        or other.record in linking
+        or (not other.page and other.title in titles)
+        or trace.is_mark(other.target)
     ]
 
 

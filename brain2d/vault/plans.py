@@ -122,6 +122,11 @@ class Placement(BaseModel):
     warns: bool = False  # it is a flagged page's warning, which stays as long as the page unless cleared
     whole: bool = False  # the page itself is the effect, and waits in `.brain2d/staged/<mark>.md`
 
+    @property
+    def is_aside(self) -> bool:
+        """Whether it only tells a person's or a project's page of a task, and so keeps no page alive."""
+        return self.mark.rstrip("0123456789").endswith("-r")
+
     def beside(self, mark: str, **effects: Any) -> "Placement":
         """Another placement of the same entry on the same page."""
         shared = self.model_dump(include={"page", "page_id", "at", "number", "base"})

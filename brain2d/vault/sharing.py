@@ -85,7 +85,13 @@ class _Sharing:
             # With no record, nothing tells which of the values it gave.
             keys = frontmatter.read(head)
             return frontmatter.render({key: keys.text(key) for key in _OURS_ALONE if keys.text(key)}) + kept
-        return _without_values(head, hidden, shown) + kept
+        return self._without_closed_links(path, _without_values(head, hidden, shown)) + kept
+
+    def _without_closed_links(self, path: str, head: str) -> str:
+        """A task's `person` and `project` bear the names of their pages."""
+        keys = frontmatter.read(head) if "[[" in head else frontmatter.Keys()
+        closed = [key for key in ("person", "project") if self._cites_closed(keys.text(key), path, 1)]
+        return frontmatter.update(head, dict.fromkeys(closed)) if closed else head
 
     def _hides_unplaced(self, text: str, placements: list[Placement]) -> bool:
         placed = {entry_of(placement.mark) for placement in placements}

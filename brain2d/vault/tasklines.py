@@ -7,6 +7,7 @@ from datetime import date
 from brain2d import markdown
 from brain2d.entry import State
 from brain2d.markdown import boxes
+from brain2d.markdown.blocks import shown_only
 from brain2d.text import one_line
 
 _SIGNS = {"📅": "due", "📆": "due", "🗓": "due", "⏳": "scheduled", "⌛": "scheduled", "🛫": "start"}
@@ -38,7 +39,7 @@ class Said:
 def read(words: str) -> Said:
     """`words` is all that follows the box."""
     words = words[:2000]
-    fields = {_name(found): _value(found) for found in _FIELD.finditer(words)}
+    fields = _fields(words)
     mark = _MARK.search(words)
     title = _ASIDES.sub("", _MARK.sub("", _FIELD.sub("", words)))
     return Said(
@@ -49,6 +50,10 @@ def read(words: str) -> Said:
         fields.get("repeat", ""),
         fields.get("completion", ""),
     )
+
+
+def _fields(line: str) -> dict[str, str]:
+    return {_name(found): _value(found) for found in _FIELD.finditer(line)}
 
 
 def _name(found: re.Match[str]) -> str:
@@ -65,10 +70,7 @@ def fields(day: date | None, time: str | None = None, repeat: str | None = None)
 
 
 def with_state(line: str, state: State, day: date) -> str:
-    box = boxes.parse(line)
-    assert box
-    line = line[: box.at] + _MARKS[state] + line[box.at + len(box.mark) :]
-    line = _with(_with(line, "completion", None), "cancelled", None)
+    line = _with(_with(_marked(line, _MARKS[state]), "completion", None), "cancelled", None)
     return (
         line if state == "open" else _with(line, "completion" if state == "done" else "cancelled", str(day))
     )
@@ -76,13 +78,45 @@ def with_state(line: str, state: State, day: date) -> str:
 
 def with_date(line: str, day: date | None, time: str | None) -> str:
     """In the field that its date was read from."""
-    present = [_name(found) for found in _FIELD.finditer(line)]
-    name = next((name for name in ("due", "scheduled", "start") if name in present), "due")
+    name = next((name for name in ("due", "scheduled", "start") if name in _fields(line)), "due")
     return _with(_with(line, "time", time), name, str(day) if day else None)
 
 
 def with_repeat(line: str, words: str) -> str:
     return _with(line, "repeat", words)
+
+
+def rewritten(text: str, old: str, new: str) -> str:
+    """A page with one item's line changed. What has been made otherwise on that line since then stays."""
+    lines, was = text.split("\n"), read(boxes.words(old))
+    shown = (at for at, line in enumerate(shown_only(text).split("\n")) if boxes.parse(line))
+    boxed = {at: lines[at].rstrip("\r") for at in shown}
+    same = [at for at, line in boxed.items() if line == old]
+    for at in same[:1] or [at for at, line in boxed.items() if _is_same_item(was, line)][:1]:
+        lines[at] = (new if same else _merged(boxed[at], old, new)) + lines[at][len(boxed[at]) :]
+    return "\n".join(lines)
+
+
+def _is_same_item(was: Said, line: str) -> bool:
+    now = read(boxes.words(line))
+    return now.mark == was.mark and bool(now.mark or now.title == was.title)
+
+
+def _merged(line: str, old: str, new: str) -> str:
+    box, box_was, box_wanted = map(boxes.parse, (line, old, new))
+    if box and box_was and box_wanted and box.state == box_was.state != box_wanted.state:
+        line = _marked(line, box_wanted.mark)
+    now, was, wanted = map(_fields, (line, old, new))
+    for name in was | wanted:
+        if now.get(name) == was.get(name) != wanted.get(name):
+            line = _with(line, name, wanted.get(name))
+    return line
+
+
+def _marked(line: str, mark: str) -> str:
+    box = boxes.parse(line)
+    assert box
+    return line[: box.at] + mark + line[box.at + len(box.mark) :]
 
 
 def _with(line: str, name: str, value: str | None) -> str:

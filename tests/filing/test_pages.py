@@ -44,7 +44,7 @@ def test_a_note_about_a_project(owner):
     ("note", "keys", "headings"),
     [
         ("person: Omar is my dentist", "name context last_touched", ["Notes", "Follow-ups"]),
-        ("project: paint the shed", "name status next_action last_touched", ["Context", "Notes"]),
+        ("project: paint the shed", "name status next_action last_touched", ["Tasks", "Context", "Notes"]),
         ("idea: a pond in the garden", "name one_liner captured_at", ["Notes", "Related"]),
         ("task: pay the rent tomorrow", "name status due_date priority", ["Notes"]),
         ("note: Lima is the capital of Peru", "date type source category priority", ["Original Content"]),
@@ -77,6 +77,7 @@ def test_every_prefix_decides_outright(owner):
             prefix
         )
         assert not re.search(f"(?i){prefix}", body(owner, entry["page"]))
+        owner.run("undo", entry["id"])  # or the next, in much the same words, might belong with it
     assert entry["type"] == "question"
 
 

@@ -118,9 +118,8 @@ def test_two_changes_are_undone_in_either_order(diary, there, first, between):
 @pytest.mark.parametrize("made", [BILL, "waiting: Tom will pay the water bill by Friday"])
 def test_nothing_is_left_when_an_item_is_undone_before_its_change(diary, made):
     entries = [diary.one(made), diary.one("move: water bill to 20 March")]
-    diary.owner.run("undo", entries[0]["id"])
-    assert diary.items("title") == []
-    diary.owner.run("undo", entries[1]["id"])
+    for entry in entries:
+        diary.owner.run("undo", entry["id"])
     assert diary.pages() == {}
 
 

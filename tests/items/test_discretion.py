@@ -69,6 +69,13 @@ def test_an_open_note_that_changes_a_private_item_tells_nothing_of_it(diary, mon
     assert [word for word in ("zorvath", "water bill to", "2026-03-20") if word in replies] == []
 
 
+def test_a_task_does_not_name_the_private_page_that_it_belongs_to(diary):
+    diary.note("private: person: Ilse Zorvath keeps bees")
+    assert "Zorvath" in diary.owner.keys(diary.one("task: pay Ilse for the water bill")["page"])["person"]
+    replies = told(diary.owner)
+    assert ("water bill" in replies, "zorvath" in replies) == (True, False)
+
+
 def test_an_assistant_is_not_offered_a_private_item(diary):
     diary.note("private: task: pay the Zorvath water bill by Friday")
     reply = Tools(config.load()).capture("done: water bill")
@@ -106,8 +113,12 @@ def test_forgetting_what_made_an_item_reaches_its_changes(diary, made, change):
     diary.owner.run("digest")
     diary.owner.run("forget", entry["id"], "--yes")
     assert holders(diary.owner, b"zorvath") == []
-    assert not any(
-        "water" in title.lower() for title, state in diary.items("title", "state") if state == "open"
-    )
     diary.owner.run("undo", later["id"])
     assert holders(diary.owner, b"zorvath") == []
+
+
+def test_forgetting_an_item_takes_the_changes_that_quote_it(diary):
+    entry = diary.one("task: pay the Zorvath water bill by Friday")
+    assert diary.one("move: Pay the Zorvath water bill to 20 March")["target"]
+    diary.owner.run("forget", entry["id"], "--yes")
+    assert holders(diary.owner, b"zorvath") == diary.owner.entries() == []

@@ -33,10 +33,10 @@ def test_it_decides_what_would_be_held_and_its_spend_is_shown(owner, llm):
 
 
 def test_a_ramble_becomes_one_entry_for_each_thought_in_one_call(owner, llm):
-    first, second = "Sarah is moving to Leeds.", "Renew the car insurance tomorrow."
-    llm.script({"thoughts": [thought("people", text=first, name="Sarah"), thought("admin", text=second)]})
+    first, second = "Sarah is moving to Leeds.", "Basalt is a volcanic rock."  # no item, so not cut here
+    llm.script({"thoughts": [thought("people", text=first, name="Sarah"), thought("library", text=second)]})
     entries = owner.json("capture", f"{first} {second}")
-    assert [(e["raw_note"], e["destination"]) for e in entries] == [(first, "people"), (second, "admin")]
+    assert [(e["raw_note"], e["destination"]) for e in entries] == [(first, "people"), (second, "library")]
     assert len(llm.requests) == 1
     assert owner.record(entries[0]).read_text().endswith(f"{first} {second}")
 
