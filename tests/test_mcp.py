@@ -56,7 +56,10 @@ def test_it_shares_notes_as_data_and_nothing_withheld(offline_owner, monkeypatch
         ("read", {"path": "Home/long.md", "offset": 20_000}),
         *(("read", {"path": path}) for path in refused),
     )
-    assert {tool.name for tool in tools} == {"capture", "search", "ask", "read", "due_tasks"}
+    assert {tool.name for tool in tools} == {
+        *("capture", "search", "ask", "read", "due_tasks", "agenda"),
+        *("finish", "move", "cancel", "held", "settle", "undo"),
+    }
     assert all("small talk" in tool.description for tool in tools)
     assert "secret" not in str(results).lower()
     replies = [result.structured_content for result in results[:7]]

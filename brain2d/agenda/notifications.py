@@ -13,13 +13,15 @@ from functools import partial
 import structlog
 from pydantic import AwareDatetime, TypeAdapter
 
+from brain2d.agenda import shown
 from brain2d.brain import Brain
-from brain2d.entry import Entry, Page
+from brain2d.entry import Entry
 from brain2d.errors import Brain2dError, explain
 from brain2d.text import one_line
 from brain2d.vault import disk, sharing, state
 from brain2d.vault.catalog import Filter
 from brain2d.vault.disk import sign
+from brain2d.vault.items import AgendaItem
 from brain2d.vault.privacy import Gate
 
 log = structlog.get_logger()
@@ -57,10 +59,10 @@ def _announce(brain: Brain, title: str, bodies: Mapping[str, Callable[[], str]])
     file, now = brain.vault.private / "notified.json", brain.now()
     try:
         with brain.vault.lock():
-            shown = state.load(file, dict[str, AwareDatetime])
-            if not (new := [key for key in bodies if key not in shown]):
+            told = state.load(file, dict[str, AwareDatetime])
+            if not (new := [key for key in bodies if key not in told]):
                 return
-            kept = {key: at for key, at in shown.items() if now - at < _REMEMBERED}
+            kept = {key: at for key, at in told.items() if now - at < _REMEMBERED}
             disk.edit(file, lambda _: _SHOWN.dump_json(kept | dict.fromkeys(new, now)))
     except (OSError, Brain2dError) as error:
         log.warning("notification not shown", reason=explain(error).for_log)
@@ -111,21 +113,18 @@ class Announcer:
 
     def _tasks(self, now: datetime) -> None:
         self._day, self._times = now.date(), []
-        for page in self._brain.catalog.due_by(now.date()):
-            if page.due_date != now.date() or not page.due_time:
+        for item in self._brain.catalog.items.due_by(now.date(), now.date()):
+            if item.day != now.date() or not item.time:
                 continue
-            hour, minute = map(int, page.due_time.split(":"))
+            hour, minute = map(int, item.time.split(":"))
             at = now.replace(hour=hour, minute=minute, second=0)
             if at > now:
                 self._times.append(at)
             else:
-                key = f"task {page.id or sign(page.name)} {at:%F %H:%M}"
-                _announce(self._brain, f"Due at {at:%H:%M}", {key: partial(self._name, page)})
+                # An id that is made from a path would be another once the page is renamed.
+                key = f"task {item.id if item.entries else sign(item.title)} {at:%F %H:%M}"
+                _announce(self._brain, f"Due at {at:%H:%M}", {key: partial(self._name, item)})
 
-    def _name(self, page: Page) -> str:
-        brain = self._brain
-        private = sharing.shareable(brain.vault, brain.cache, self._gate, page.path) is None or any(
-            sharing.is_withheld(brain.cache, self._gate, entry.id)
-            for entry in brain.catalog.entries_on(page.path)
-        )
-        return "A private task" if private else page.name
+    def _name(self, item: AgendaItem) -> str:
+        is_open = any(seen.entries == item.entries for seen in shown.shared(self._brain, [item]))
+        return item.title if is_open else "A private task"

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from brain2d.vault.items import AgendaItem
 
+HEADINGS = ("Overdue", "Today", "Coming", "Waiting on others", "Undated")
 _NOTICE = timedelta(days=7)  # of a birthday
 _URGENCY = {"high": 0, "medium": 1, None: 1, "low": 2}
 
@@ -21,14 +22,8 @@ class Groups:
 
     def headed(self) -> list[tuple[str, list[AgendaItem]]]:
         """The groups that have anything, each with its heading."""
-        groups = [
-            ("Overdue", self.overdue),
-            ("Today", self.today),
-            ("Coming", self.coming),
-            ("Waiting on others", self.waiting),
-            ("Undated", self.undated),
-            *sorted(self.lists.items()),
-        ]
+        dated = (self.overdue, self.today, self.coming, self.waiting, self.undated)
+        groups = [*zip(HEADINGS, dated, strict=True), *sorted(self.lists.items())]
         return [(heading, items) for heading, items in groups if items]
 
 

@@ -21,9 +21,10 @@ from brain2d.brain import Brain, arrears, slow
 from brain2d.entry import Page, status_for
 from brain2d.errors import Brain2dError, explain
 from brain2d.filing import spots
-from brain2d.vault import disk, journal, state
+from brain2d.vault import disk, journal, spelling, state, tasklines
 from brain2d.vault.catalog import mirrored
 from brain2d.vault.disk import sign
+from brain2d.vault.items import AgendaItem
 
 log = structlog.get_logger()
 
@@ -46,18 +47,21 @@ class _Task:
     action: str | None  # if it is a project's
     current: bool  # no other next action has followed it
     agreed: Agreed
+    line: AgendaItem | None  # of that action, on the project's page
 
     @property
     def open(self) -> bool:
         """As the page has it."""
-        if self.page.is_set_aside:
+        if self.page.is_set_aside or (self.line and self.line.state != "open"):
             return False
         if not self.current:
-            return self.agreed.open and not self.agreed.finished
+            return bool(self.line) or (self.agreed.open and not self.agreed.finished)
         return not self.action or bool(self.page.about)
 
     @property
     def due(self) -> date | None:
+        if self.line and self.line.day:
+            return self.line.day
         return self.page.due_date if self.current else self.agreed.due
 
 
@@ -75,10 +79,20 @@ def _tasks(brain: Brain) -> dict[str, _Task]:
             action,
             current=not action or (latest[path] == task and page.about in ("", action)),
             agreed=agreed.get(task) or Agreed(due=due),
+            line=_line(brain, path, action),
         )
         for task, action, due, path in rows
         if task and (page := brain.catalog.page(path))
     }
+
+
+def _line(brain: Brain, path: str, action: str | None) -> AgendaItem | None:
+    lines = (
+        [item for item in brain.catalog.items.on(path) if item.line and item.title == action]
+        if action
+        else []
+    )
+    return min(lines, key=lambda item: item.state != "open", default=None)
 
 
 def _agree(brain: Brain, task: _Task, **now: object) -> None:
@@ -125,7 +139,7 @@ def _follow(brain: Brain, client: beads.Beads, task: _Task, is_open: bool) -> No
         if task.open != is_open:
             client.set_open(task.id, task.open)
         _agree(brain, task, open=task.open)
-    elif is_open != task.open and task.current:
+    elif is_open != task.open and (task.current or task.line):
         with brain.vault.lock():
             if _to_page(brain, task, is_open):
                 _agree(brain, task, open=is_open, finished=False)
@@ -136,19 +150,24 @@ def _to_page(brain: Brain, task: _Task, is_open: bool) -> bool:
     brain.indexer.look_at(file)
     if brain.catalog.page(page.path) != page or (task.action and page.is_set_aside):
         return False
-    spot = spots.Key("next_action" if task.action else "status")
-    new = (
-        (task.action or status_for("open", page.destination))
-        if is_open
-        else (None if task.action else "done")
-    )
-    if not spots.swap(file, spot, spots.read(file, spot), new):
+    if task.current and not _set_key(file, task, is_open):
         return False
+    if task.line and (old := task.line.line):
+        new = tasklines.with_state(old, "open" if is_open else "done", brain.now().date())
+        spelling.edit(file, lambda text: text and text.replace(old, new, 1))
     brain.indexer.look_at(file)
     what = [*filter(None, [page.id]), page.path]
     what += ["next-action", sign(task.action)[:6]] if task.action else []
     journal.write(brain.vault, [journal.line(brain.now(), "REOPEN" if is_open else "DONE", *what)])
     return True
+
+
+def _set_key(file: Path, task: _Task, is_open: bool) -> bool:
+    spot = spots.Key("next_action" if task.action else "status")
+    opened, closed = (
+        (task.action, None) if task.action else (status_for("open", task.page.destination), "done")
+    )
+    return spots.swap(file, spot, spots.read(file, spot), opened if is_open else closed)
 
 
 class Mirror:

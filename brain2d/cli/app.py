@@ -34,7 +34,7 @@ app = typer.Typer(
 
 for command in (
     *(running.run, running.init, entries.capture, entries.list_, entries.show),
-    items.agenda,
+    *(items.agenda, items.done, items.move, items.cancel),
     *(settling.file, settling.undo, settling.review, settling.clear, settling.forget, settling.retry),
     *(assistants.ask, assistants.mcp),
     *(searching.search, searching.reindex),

@@ -7,7 +7,10 @@ import typer
 from brain2d.cli.opening import terminal
 from brain2d.cli.options import ConfigOption, JsonOption, VaultOption
 from brain2d.cli.output import print_json, say
+from brain2d.cli.receipts import print_receipt
 from brain2d.commands import filters, items
+
+Words = Annotated[list[str], typer.Argument(metavar="ITEM", help="An item's id, or some of its words.")]
 
 
 def agenda(
@@ -27,7 +30,36 @@ def agenda(
     if as_json:
         print_json([item.as_json() for item in found.items])
         return
+    width = max((len(item.id) for item in found.items), default=0)
     for heading, group in found.groups:
         say(heading, "cyan")
         for item in group:
-            say(f"  {item.id}  {item.title}  {item.day or ''}")
+            say(f"  {item.id:<{width}}  {found.line(item)}")
+    if not found.groups:
+        say("Nothing is open.")
+
+
+def done(
+    item: Words, as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None
+) -> None:
+    """Finish an item. Try: brain2d done water bill."""
+    print_receipt(items.change(terminal(vault, config), " ".join(item), "finishes"), as_json)
+
+
+def move(
+    words: Annotated[list[str], typer.Argument(metavar="ITEM WHEN", help="An item, then a day or a time.")],
+    as_json: JsonOption = False,
+    vault: VaultOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Move an item. Try: brain2d move dentist Thursday at 10."""
+    caller = terminal(vault, config)
+    item, when = items.item_and_when(caller, words)
+    print_receipt(items.change(caller, item, "moves", when), as_json)
+
+
+def cancel(
+    item: Words, as_json: JsonOption = False, vault: VaultOption = None, config: ConfigOption = None
+) -> None:
+    """Drop an item, or end one that repeats."""
+    print_receipt(items.change(terminal(vault, config), " ".join(item), "cancels"), as_json)

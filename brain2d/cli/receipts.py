@@ -3,7 +3,7 @@
 import sys
 
 from brain2d.cli.output import print_json, say
-from brain2d.commands.entries import Receipt
+from brain2d.commands.entries import Receipt, did
 from brain2d.entry import Entry
 from brain2d.text import one_line
 
@@ -31,7 +31,7 @@ def print_receipt(receipt: Receipt, as_json: bool = False, *, whole: bool = Fals
     headline, colour = _HEADLINES.get(entry.status, (f"Filed under {entry.destination}", "green"))
     if entry.type == "question" and entry.status == "filed":
         headline = "Answered"
-    say(f"{headline}: {_title(entry)}", colour)
+    say(receipt.did or f"{headline}: {_title(entry)}", colour)
     for name, value in _rows(receipt, whole).items():
         if value:
             say(f"  {name:<11}{one_line(str(value))}")
@@ -48,10 +48,11 @@ def _rows(receipt: Receipt, whole: bool) -> dict[str, object]:
     held, borderline = entry.status == "needs_review", " (borderline)" * receipt.borderline
     return {
         "file": entry.page,
+        "item": receipt.made,
         "library": entry.library_page if entry.library_page != entry.page else None,
         "guess": entry.destination if held else None,
         "confidence": None if entry.confidence is None else f"{entry.confidence:.2f}{borderline}",
-        "due": entry.due_date and f"{entry.due_date:%a %Y-%m-%d} {entry.due_time or ''}",
+        "due": not receipt.did and entry.due_date and f"{entry.due_date:%a %Y-%m-%d} {entry.due_time or ''}",
         "tags": ", ".join(entry.tags),
         "source": entry.url,
         "unread": receipt.unread,
@@ -77,7 +78,9 @@ def print_table(entries: list[Entry]) -> None:
     for entry in entries:
         where = Text(entry.destination or "") if entry.status == "filed" else Text(entry.status, "yellow")
         captured = f"{entry.captured_at.astimezone():%Y-%m-%d %H:%M}"
-        table.add_row(Text(entry.id, "dim"), captured, where, Text(_title(entry)), str(entry.due_date or ""))
+        change = did(entry)
+        due = "" if change else str(entry.due_date or "")
+        table.add_row(Text(entry.id, "dim"), captured, where, Text(change or _title(entry)), due)
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 

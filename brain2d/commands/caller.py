@@ -1,12 +1,13 @@
 """What a door hands to every command: its settings, and its way of showing progress and warnings."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from brain2d.brain import Brain
 from brain2d.config import Settings
+from brain2d.errors import Brain2dError
 
 if TYPE_CHECKING:
     from brain2d.pipeline.stages import Pipeline
@@ -36,7 +37,8 @@ class Caller:
     @contextmanager
     def filing(self) -> Iterator["Pipeline"]:
         """For a command that changes what is filed."""
-        from brain2d.pipeline import receipts
+        from brain2d.beads import mirroring
+        from brain2d.pipeline import ticking
         from brain2d.pipeline.stages import Pipeline
 
         brain = self.open()
@@ -44,7 +46,10 @@ class Caller:
         brain.recover()
         with closing(Pipeline(brain)) as pipeline:
             yield pipeline
-        receipts.write(brain)
+            ticking.catch_up(pipeline)
+        if not brain.daemon_is_running:
+            with suppress(Brain2dError):  # `run` tries again, and `status` then says what is wrong
+                mirroring.follow(brain, ask=False)
 
     def fetch_model(self) -> None:
         from brain2d.pipeline import judge

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from brain2d.agenda import wording
 from brain2d.brain import Brain, NoVault
 from brain2d.commands.caller import Caller
 from brain2d.entry import Entry
@@ -18,6 +19,8 @@ class Receipt:
     borderline: bool = False
     record_path: str | None = None
     unread: str | None = None  # why a saved thing has no summary
+    did: str | None = None  # to an item
+    made: str | None = None  # the kind of item
 
 
 @dataclass
@@ -59,7 +62,7 @@ def capture(caller: Caller, what: str | bytes, *, shared: bool = False) -> Captu
     except (Exception, KeyboardInterrupt) as fault:
         captured.fault = fault
     for entry in brain.catalog.entries_of(record.id):
-        captured.receipts.append(_shared_receipt(brain, entry) if shared else receipt(brain, entry))
+        captured.receipts.append(shared_receipt(brain, entry) if shared else receipt(brain, entry))
     return captured
 
 
@@ -86,6 +89,7 @@ def welcome(caller: Caller) -> Welcome:
 
 def receipt(brain: Brain, entry: Entry) -> Receipt:
     made = Receipt(entry, brain.catalog.is_borderline(entry.id), brain.store.path_of(entry.record))
+    made = replace(made, did=did(entry), made=wording.made(brain.catalog, entry))
     if not entry.library_page or entry.summary or entry.type in ("note", "question"):
         return made
     from brain2d.filing import library
@@ -94,10 +98,20 @@ def receipt(brain: Brain, entry: Entry) -> Receipt:
     return replace(made, unread=library.remark(notes.read(brain.vault, entry.library_page, _HEAD) or ""))
 
 
-def _shared_receipt(brain: Brain, entry: Entry) -> Receipt:
+def did(entry: Entry) -> str | None:
+    if not entry.target or entry.status != "filed":
+        return None
+    verb, rest = wording.did(entry, entry.captured_at.date())
+    return f"{verb}: {entry.title}{rest}"
+
+
+def shared_receipt(brain: Brain, entry: Entry) -> Receipt:
     """The note may have gone onto a page that is private."""
     from brain2d.ask import asking
+    from brain2d.vault import sharing
+    from brain2d.vault.privacy import Gate
 
-    if entry.page and asking.shareable(brain, entry.page):
-        return Receipt(entry)
+    is_private = entry.target and sharing.is_withheld(brain.cache, Gate(brain.settings.exclude), entry.id)
+    if entry.page and not is_private and asking.shareable(brain, entry.page):
+        return Receipt(entry, did=did(entry))
     return Receipt(entry.model_copy(update={"page": None, "title": None, "due_date": None, "due_time": None}))

@@ -6,7 +6,7 @@ With `shared`, the result is for an assistant, and holds only what the privacy g
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -86,14 +86,15 @@ def read(caller: Caller, path: str) -> tuple[str, str]:
 
 
 def due_tasks(caller: Caller, days: int, *, shared: bool = False) -> list[Task]:
-    from brain2d.ask import asking
+    from brain2d.commands import items
 
-    brain = caller.open()
-    today = brain.now().date()
+    found = items.agenda(caller, items.Wanted(days=days), shared=shared)
+    dated = sorted((item for item in found.items if item.day), key=lambda item: str(item.day))
+    late = {item.id for item in dated if item.kind != "event" and item.day and item.day < found.today}
     return [
-        Task(path=page.path, title=page.name, due_date=due, overdue=due < today)
-        for page in asking.open_tasks(brain, shared=shared)
-        if (due := page.due_date) and due <= today + timedelta(days)
+        Task(path=item.page, title=item.title, due_date=item.day, overdue=item.id in late)
+        for item in dated
+        if item.kind != "occasion"
     ]
 
 

@@ -56,19 +56,21 @@ def file(caller: Caller, entry_id: str, destination: Destination, page: str | No
 
     brain = caller.open()
     with caller.filing() as pipeline:
-        order = orders.named(brain, destination, page, entry_id)
         entry = brain.catalog.entry(entry_id)
+        order = _as_change(brain, entry, destination, page) or orders.named(
+            brain, destination, page, entry_id
+        )
         alike = [path for path in _longer_names(brain, destination, order.name or "") if path != entry.page]
-        settled = _settle(caller, pipeline, entry, order)
+        settled = settle(caller, pipeline, entry, order)
         settled.alike = alike
-        if question := _question(brain, settled.receipt.entry):
-            settled.candidates = [o.order.page for o in question.options if o.order and o.order.page]
+        if asked := question(brain, settled.receipt.entry):
+            settled.candidates = [o.order.page for o in asked.options if o.order and o.order.page]
     return settled
 
 
 def undo(caller: Caller, entry_id: str) -> Settled:
     with caller.filing() as pipeline:
-        return _settle(caller, pipeline, pipeline.brain.catalog.entry(entry_id), None)
+        return settle(caller, pipeline, pipeline.brain.catalog.entry(entry_id), None)
 
 
 def review(caller: Caller, choose: Callable[[Held], Choice], tell: Callable[[Settled], None]) -> int:
@@ -82,14 +84,14 @@ def review(caller: Caller, choose: Callable[[Held], Choice], tell: Callable[[Set
         return 0
     with caller.filing() as pipeline:
         for number, entry in enumerate(held, 1):
-            while question := _question(brain, entry):  # one answer may lead to another question
-                labels = [markdown.plain(option.label) for option in question.options]
+            while asked := question(brain, entry):  # one answer may lead to another question
+                labels = [markdown.plain(option.label) for option in asked.options]
                 choice = choose(Held(entry, number, len(held), labels))
                 if choice == "quit":
                     return len(held)
                 if choice == "skip":
                     break
-                tell(_settle(caller, pipeline, entry, orders.chosen(brain, question.options[choice])))
+                tell(settle(caller, pipeline, entry, orders.chosen(brain, asked.options[choice])))
     return len(held)
 
 
@@ -149,7 +151,7 @@ def retry(caller: Caller, entry_id: str | None) -> Retried:
     return Retried(receipts, len(unrecorded), brain.daemon_is_running, failed)
 
 
-def _settle(caller: Caller, pipeline: "Pipeline", entry: Entry, order: Order | None) -> Settled:
+def settle(caller: Caller, pipeline: "Pipeline", entry: Entry, order: Order | None) -> Settled:
     """File an entry as ordered, or withdraw it."""
     from brain2d.pipeline import corrections
 
@@ -158,9 +160,29 @@ def _settle(caller: Caller, pipeline: "Pipeline", entry: Entry, order: Order | N
     return Settled(receipt(pipeline.brain, pipeline.brain.catalog.entry(entry.id)), list(outcome.kept))
 
 
-def _question(brain: Brain, entry: Entry) -> Question | None:
+def question(brain: Brain, entry: Entry) -> Question | None:
     record = brain.store.load(entry.record)
     return next((item.question for item in record.ours.plan if item.id == entry.id), None) if record else None
+
+
+def _as_change(brain: Brain, entry: Entry, destination: Destination, page: str | None) -> Order | None:
+    """Of a held change, `page` names the item: by its page, its id or its words."""
+    from brain2d.items import naming
+
+    if not page or entry.effect == "adds" or not (asked := question(brain, entry)):
+        return None
+    offered = {option.order.target for option in asked.options if option.order}
+    live = [item for item in brain.catalog.items.live() if destination == "admin" or item.id in offered]
+    path = f"/{page.removesuffix('.md')}.md".lower()
+    there = [item for item in live if f"/{item.page.lower()}".endswith(path)]
+    there = [item for item in there if item.id in offered] or there
+    try:
+        item = there[0] if len(there) == 1 else naming.named(page, there or live)
+    except Brain2dError:
+        if destination == "admin":  # a new task called so is not what was meant
+            raise
+        return None
+    return Order(destination=destination, effect=entry.effect, target=item.id)
 
 
 def _longer_names(brain: Brain, destination: Destination, name: str) -> list[str]:

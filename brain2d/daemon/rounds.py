@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sqlite3
 import threading
 import time
@@ -23,11 +24,11 @@ from brain2d.forget import forgetting
 from brain2d.inbox.intake import Intake
 from brain2d.library import rereading
 from brain2d.lint.ticks import LintTicks
-from brain2d.pipeline import clearing, concealing, corrections, receipts
+from brain2d.pipeline import clearing, concealing, corrections, ticking
 from brain2d.pipeline.stages import Pipeline
 from brain2d.vault import disk
 from brain2d.vault.disk import stamp
-from brain2d.vault.layout import destination_of
+from brain2d.vault.layout import OUTPUTS, destination_of, is_the_owners
 
 log = structlog.get_logger()
 
@@ -36,6 +37,12 @@ _SLICE, _SLICE_A_FILE, _LONGEST_SLICE = 0.25, 0.001, 10.0
 _FLOOD = 200  # files in the inbox
 _KNOWN = ("people", "projects")
 _ONCE_PATIENCE = 8.0  # how long `--once` waits for a file that is being written or will not be read
+_SHEET = re.compile(r"(?i)(?:brain2d-)?(?:generated-)?(?:agenda|recent)\b.*\.md$")
+
+
+def _may_hold_items(path: str) -> bool:
+    is_theirs = is_the_owners(path) and path.removeprefix("brain2d-") not in OUTPUTS
+    return is_theirs or destination_of(path) is not None
 
 
 class Rounds:
@@ -54,6 +61,9 @@ class Rounds:
         self.intake = Intake(brain, self.awake.set, once=once)
         self.faults: dict[str, Brain2dError] = {}
         self.receipts_stale = True
+        self._sheets: list[object] = []
+        self._typed_until = math.inf  # when the owner will have stopped typing into `agenda.md`
+        self._has_ticked = False
         self._once = once
         self._lanes = slow.Lanes(self.awake.set)
         self._work: dict[str, slow.Work] = {}
@@ -76,9 +86,8 @@ class Rounds:
         self.ticks.notice(touched, everything=swept)
         if swept:
             self._note_folders()
-        folders = {destination_of(self.brain.vault.relative(file)) for file in touched}
-        self.receipts_stale |= bool(folders & {"admin", "projects"})  # it says what is due
-        if swept or folders & {"admin", "projects"}:
+        if swept or any(_may_hold_items(self.brain.vault.relative(file)) for file in touched):
+            self.receipts_stale = True
             self._mirror.want(ask=swept)
             self._has_news = True
 
@@ -96,13 +105,15 @@ class Rounds:
         else:
             self._follow_the_owner()
             next_due = min(next_due, self._file(self._for_a_while(stopping), between))
+        self.receipts_stale |= self._sheets != self._sheets_now() or self._typed_until <= time.monotonic()
         self._has_news |= self.receipts_stale
         if next_due > time.monotonic():
             next_due = min(next_due, self._tell_others())
         if self._time_for_receipts(next_due):
             with suppress(*() if self._once else (OSError,)):  # a full disk: the next round tries again
                 self.attempt("recent.md", self._write_receipts)
-        return next_due
+                next_due = 0.0 if self._has_ticked else next_due
+        return next_due if self.receipts_stale else min(next_due, self._typed_until)
 
     def _take_in_drops(self, stopping: Callable[[], bool]) -> float:
         troubles = dict(self.intake.troubles)
@@ -134,8 +145,20 @@ class Rounds:
             self._mirror.want()
 
     def _write_receipts(self) -> None:
-        receipts.write(self.brain)
-        self.receipts_stale = False
+        self._has_ticked, self._typed_until = False, math.inf
+        # Taken first, so that a save in the meantime is not missed. Our own then costs one more look.
+        self._sheets, before = self._sheets_now(), self.brain.catalog.last_handled(1)
+        self._typed_until = ticking.catch_up(self.pipeline, patient=not self._once)
+        self.receipts_stale, self._has_ticked = False, before != self.brain.catalog.last_handled(1)
+        if self._has_ticked:
+            self._mirror.want()
+
+    def _sheets_now(self) -> list[object]:
+        """Differs once the day has turned, or `agenda.md`, `recent.md` or a copy of either is saved."""
+        found: list[object] = [self.brain.now().date()]
+        with suppress(OSError), os.scandir(self.brain.vault.root) as files:
+            found += (stamp(file.stat()) for file in files if _SHEET.match(file.name))
+        return found
 
     def _tell_others(self) -> float:
         """The desktop and Beads, once nothing is left to file. `--once` waits for neither."""

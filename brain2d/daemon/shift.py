@@ -20,7 +20,9 @@ from brain2d.entry import DESTINATIONS
 from brain2d.pipeline import corrections
 from brain2d.vault.catalog import cache
 from brain2d.vault.catalog.indexer import Progress
+from brain2d.vault.layout import is_the_owners
 
+_OWN_FOLDERS = 40  # the system has few watches to give; the sweep reads any others
 _LULL = 1.0  # seconds of quiet after work, however far off the next scan is
 
 
@@ -34,9 +36,7 @@ class Shift:
         self._rounds = Rounds(brain, awake, mend=self._schedule.mend)
         stack.callback(self._rounds.pipeline.close)
         self._judge = self._rounds.pipeline.filer.judge
-        flat = map(vault.folder, ("raw", "digests"))
-        deep = (vault.inbox, *brain.settings.inbox.also, *map(vault.folder, DESTINATIONS))
-        self._watcher = Watcher(dict.fromkeys(flat, False) | dict.fromkeys(deep, True), awake.set)
+        self._watcher = Watcher(self._folders, awake.set)
         stack.callback(self._watcher.stop)
         self._indexing = Indexing(brain.settings, vault, lambda: self._judge.embedder)
         stack.callback(self._indexing.stop)
@@ -46,6 +46,16 @@ class Shift:
         self._worked = True  # since the last lull
         self._cache_checked = False
         self._ready = False
+
+    def _folders(self) -> dict[Path, bool]:
+        """Those to watch, and whether their subfolders count. The owner's own may hold items."""
+        vault = self._brain.vault
+        flat = (vault.root, *map(vault.folder, ("raw", "digests")))
+        deep = [vault.inbox, *self._brain.settings.inbox.also, *map(vault.folder, DESTINATIONS)]
+        with suppress(OSError), os.scandir(vault.root) as found:
+            folders = (entry for entry in found if entry.is_dir(follow_symlinks=False))
+            deep += sorted(Path(entry) for entry in folders if is_the_owners(f"{entry.name}/"))[:_OWN_FOLDERS]
+        return dict.fromkeys(flat, False) | dict.fromkeys(deep, True)
 
     def look_around(self) -> bool:
         """False if the vault is no longer the one that we locked, or no longer ours to file."""
@@ -57,7 +67,7 @@ class Shift:
             if not self._brain.files_here:
                 return False
             # In a flood the inbox is scanned anyway, and the events of our own writes only slow us down.
-            self._watcher.renew(without=(vault.inbox, vault.raw) if self._rounds.flooded else ())
+            self._watcher.renew(without=(vault.root, vault.inbox, vault.raw) if self._rounds.flooded else ())
             self._schedule.notice_clock()
             with suppress(OSError):
                 vault.make(vault.inbox)

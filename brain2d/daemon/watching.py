@@ -29,7 +29,7 @@ def _report_moves_at_once() -> None:
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, folders: dict[Path, bool], wake: Callable[[], None]) -> None:
+    def __init__(self, folders: Callable[[], dict[Path, bool]], wake: Callable[[], None]) -> None:
         """`folders` says of each whether its subfolders count."""
         self._folders = folders
         self._wake = wake
@@ -65,7 +65,7 @@ class Watcher(events.FileSystemEventHandler):
         """Watch afresh if a folder has been replaced: its watch dies silently, or follows the old one."""
         grown, self.has_new_folder = self.has_new_folder, False
         wanted = {}
-        for folder, whole in self._folders.items():
+        for folder, whole in self._folders().items():
             if folder in without:
                 continue
             with suppress(OSError):

@@ -19,7 +19,7 @@ from brain2d.errors import Brain2dError, Outage
 from brain2d.filing import export
 from brain2d.forget import erasing, traces
 from brain2d.forget.traces import Trace
-from brain2d.pipeline import receipts
+from brain2d.pipeline import ticking
 from brain2d.pipeline.stages import Pipeline
 from brain2d.search import searching
 from brain2d.vault import disk, journal, locks, state
@@ -161,7 +161,7 @@ def _clean_vault(pipeline: Pipeline) -> list[str]:
             if beads.find(brain.settings):
                 intent.erased.append(trace.entry)
                 intent.retitled += traces.retitled(brain, trace)
-        _write_afresh(brain)
+        _write_afresh(pipeline)
     brain.cache.scrub()
     searching.scrub(brain)
     intent.traces = []
@@ -169,9 +169,10 @@ def _clean_vault(pipeline: Pipeline) -> list[str]:
     return [path for path in dict.fromkeys(left) if (brain.vault.root / path).exists()]
 
 
-def _write_afresh(brain: Brain) -> None:
+def _write_afresh(pipeline: Pipeline) -> None:
+    brain = pipeline.brain
     journal.write(brain.vault, [journal.line(brain.now(), "FORGET", "one entry")])
-    receipts.write(brain)
+    ticking.catch_up(pipeline, patient=False)
     export.discard(brain)
     if brain.vault.output("index.json").exists():
         export.write(brain)

@@ -41,7 +41,7 @@ def within(index: Index, cache: Cache, wanted: Filter, folder: str | None) -> se
 def _due_by(index: Index, cache: Cache, day: date) -> list[str]:
     """Tasks and projects as the agenda has them, and any other note by its own date."""
     others = index.column("SELECT path FROM notes WHERE due <= ?", day.isoformat())
-    return [*(page.path for page in Catalog(cache).due_by(day)), *others]
+    return [*(item.page for item in Catalog(cache).items.due_by(day, date.today())), *others]
 
 
 class Sharing:

@@ -20,6 +20,7 @@ Kind = Literal["task", "event", "waiting", "occasion", "line"]
 ItemState = Literal["open", "done", "dropped", "past", "someday"]
 OCCASIONS = ("birthday", "anniversary")
 WAITING, TASKS, LINES = "Waiting for", "Tasks", "Items"  # the headings that our lines stand under
+AGENDA_KEY = r"[od]-[0-9a-f]{8}-[0-9a-f]{3}"  # ends each line of `agenda.md`
 
 _KINDS: dict[str, Kind] = {
     "event": "event",
@@ -224,6 +225,8 @@ def _lines(path: str, text: str, page: Page | None, keys: Keys, when: WhenReader
 def _is_no_item(said: tasklines.Said, page: str) -> bool:
     """A template's line, the box that clears a warning, or a follow-up that we only suggested."""
     if re.search(r"<%|\{\{", said.title) or (len(said.mark) > 9 and said.mark.endswith("-c")):
+        return True
+    if re.fullmatch(AGENDA_KEY, said.mark):  # copied from the agenda
         return True
     note = said.mark.endswith("-f") and re.search(rf"(?m)^(.*) \^{said.mark[:-2]}\s*$", page)
     return bool(note) and not said.day and said.title.split()[0].lower() not in note[1].lower()  # type: ignore[index]

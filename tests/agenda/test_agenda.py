@@ -21,8 +21,11 @@ def test_the_pages_say_what_is_open_and_when(offline_owner):
         offline_owner.write(f"{path}.md", f"---\n{keys}\n---\n")
     brain = Brain.open(config.load())
     assert [page.name for page in brain.catalog.open_tasks()] == ["Tax", "Rent", "Shed", "Someday"]
-    assert [page.name for page in brain.catalog.due_by(date(2031, 3, 7))] == ["Tax", "Rent"]
+    assert [item.title for item in brain.catalog.items.due_by(date(2031, 3, 7), date.today())] == [
+        "Tax",
+        "Rent",
+    ]
 
     offline_owner.write("admin/tax.md", "---\nstatus: done\ndue_date: 2031-03-01\n---\n")
     brain.refresh()
-    assert [page.name for page in brain.catalog.due_by(date(2031, 3, 7))] == ["Rent"]
+    assert [item.title for item in brain.catalog.items.due_by(date(2031, 3, 7), date.today())] == ["Rent"]

@@ -6,6 +6,7 @@ import re
 import shutil
 import unicodedata
 from contextlib import suppress
+from functools import partial
 
 import pytest
 import samples
@@ -48,7 +49,10 @@ def told(owner):
     tools, replies = Tools(config.load()), []
     for words in ("sourdough Nadia", "router kitchen", MARKER):
         replies += [tools.search(words, 50), tools.ask(f"what about {words}?")]
-    replies += [tools.ask("what are my tasks?"), tools.due_tasks(3660)]
+    replies += [tools.ask("what are my tasks?"), tools.due_tasks(3660), tools.agenda(3660), tools.held()]
+    for change in (tools.finish, tools.cancel, partial(tools.move, when="2041-01-01")):
+        with pytest.raises(ToolError, match="No open item"):
+            change(MARKER)
     for path in owner.files():
         with suppress(ToolError):
             replies.append(tools.read(path))

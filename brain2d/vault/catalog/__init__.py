@@ -29,11 +29,13 @@ _DUE = """(SELECT iif(count(*), due, json_extract(entries.json, '$.due_date')) F
         ORDER BY json_extract(other.json, '$.at') DESC, json_extract(other.json, '$.number') DESC LIMIT 1)
     ORDER BY pages.path != own.page LIMIT 1))"""
 
-# Whether a filed entry's page is still there, and still to do.
-_OPEN = """(entries.status != 'filed' OR EXISTS (
-    SELECT 1 FROM placements AS own WHERE own.entry = entries.id AND (
-        EXISTS (SELECT 1 FROM marks CROSS JOIN pages USING (path) WHERE mark = own.mark AND todo IS NOT NULL)
-        OR EXISTS (SELECT 1 FROM pages WHERE pages.id = own.page_id AND +todo IS NOT NULL))))"""
+# Whether an entry made one of some items, or gave a date to the page of one. A change is never due itself.
+_IS_DUE = f"""(json_extract(json, '$.target') IS NULL AND (
+    id IN (SELECT entry FROM item_entries WHERE item IN (SELECT value FROM json_each(?)))
+    OR ({_DUE} <= ? AND (status != 'filed' OR id IN (SELECT entry FROM marks CROSS JOIN placements
+        USING (mark) WHERE path IN (SELECT value FROM json_each(?)))))))"""
+
+_CHANGES = "+status = 'filed' AND json_extract(json, '$.target') IS NOT NULL"
 
 # An entry's category is the folder under library/ that its page is in now.
 _CATEGORY = """coalesce((
@@ -118,10 +120,6 @@ class Catalog:
         """Tasks to do and active projects, soonest first."""
         return self.pages("SELECT json FROM pages WHERE todo IS NOT NULL ORDER BY todo, path")
 
-    def due_by(self, day: date) -> list[Page]:
-        """Those of them that are due on `day` or before."""
-        return self.pages("SELECT json FROM pages WHERE todo <= ? ORDER BY todo, path", day.isoformat())
-
     def active_projects(self, limit: int) -> list[Page]:
         """Those last touched."""
         query = "SELECT json FROM pages WHERE todo IS NOT NULL AND destination = 'projects'"
@@ -194,12 +192,28 @@ class Catalog:
             ),
             "captured >= ?": wanted.since and wanted.since.timestamp(),
             "captured <= ?": wanted.until and wanted.until.timestamp(),
-            f"{_DUE} <= ? AND {_OPEN}": wanted.due_by and wanted.due_by.isoformat(),
+            "id IN (SELECT value FROM json_each(?))": wanted.due_by and json.dumps(self._due(wanted.due_by)),
             "json_extract(json, '$.safety_note') != ?": "" if wanted.flagged else None,
         }
         used = {test: value for test, value in tests.items() if value is not None}
         order = "ORDER BY captured DESC, arrived DESC LIMIT ?"
         return self._entries(f"WHERE {' AND '.join(used)} {order}", *used.values(), min(limit, 2**62) or -1)
+
+    def _due(self, day: date) -> list[str]:
+        due = self.items.due_by(day, date.today())
+        ids, pages = [item.id for item in due], [item.page for item in due if not item.line]
+        query = f"SELECT id FROM entries WHERE {_IS_DUE}"
+        return self._cache.column(query, json.dumps(ids), str(day), json.dumps(pages))
+
+    def changes_since(self, moment: datetime) -> list[Entry]:
+        """The entries that have changed an item, oldest first."""
+        return self._entries(
+            f"WHERE captured >= ? AND {_CHANGES} ORDER BY captured, arrived", moment.timestamp()
+        )
+
+    def last_changes(self, count: int) -> list[Entry]:
+        """The newest first."""
+        return self._entries(f"WHERE {_CHANGES} ORDER BY touched DESC, arrived DESC LIMIT ?", count)
 
     def last_handled(self, count: int) -> list[Entry]:
         return self._entries("ORDER BY touched DESC, captured DESC, arrived DESC LIMIT ?", count)
@@ -253,9 +267,9 @@ class Catalog:
         entries = []
         for stored in self._cache.column(f"SELECT json FROM entries {clauses}", *values):
             entry = Entry.model_validate_json(stored)
-            if entry.destination in ("admin", "projects"):
-                due = self._cache.value(f"SELECT {_DUE} FROM entries WHERE id = ?", entry.id)
-                entry.due_date, entry.due_time = due and date.fromisoformat(due), due and entry.due_time
+            is_change = entry.target and entry.effect not in ("adds", "corrects")  # it says what it did then
+            if not is_change:
+                self._follow_date(entry)
             if entry.library_page:
                 entry.category = self._cache.value(f"SELECT {_CATEGORY} FROM entries WHERE id = ?", entry.id)
             for text in self._cache.column("SELECT json FROM placements WHERE entry = ?", entry.id):
@@ -265,10 +279,18 @@ class Catalog:
                     entry.library_page = now
                 if placement.page == entry.page:
                     entry.page = now
-                    if now and not placement.whole and (page := self.page(now)):
+                    if now and not (placement.whole or is_change) and (page := self.page(now)):
                         _follow(entry, page)
             entries.append(entry)
         return entries
+
+    def _follow_date(self, entry: Entry) -> None:
+        made = self.items.of_entry(entry.id) if entry.due_date and entry.destination != "admin" else []
+        if len(made) == 1 and made[0].line and made[0].entries[1:]:  # a later note has changed its line
+            entry.due_date, entry.due_time = made[0].day, made[0].time
+        elif entry.destination in ("admin", "projects"):
+            due = self._cache.value(f"SELECT {_DUE} FROM entries WHERE id = ?", entry.id)
+            entry.due_date, entry.due_time = due and date.fromisoformat(due), due and entry.due_time
 
     def taught(self) -> list[tuple[str, Destination]]:
         """The owner's corrections, oldest first: each note, and where they said that it goes."""
@@ -285,9 +307,10 @@ class Catalog:
 
     def is_due(self, entry: Entry) -> bool:
         """Whether it has a due date that still counts."""
-        return bool(
-            entry.due_date and self._cache.value(f"SELECT {_OPEN} FROM entries WHERE id = ?", entry.id)
-        )
+        if not entry.due_date or entry.target or entry.status != "filed":
+            return bool(entry.due_date and not entry.target)
+        found = self.items.of_entry(entry.id) or self.items.on(entry.page or "")
+        return any(item.day and item.on(date.today()).state == "open" for item in found)
 
     def counts(self) -> dict[str, int]:
         return dict(self._cache.run("SELECT status, count(*) FROM entries GROUP BY status"))

@@ -155,6 +155,12 @@ class Indexer:
         self._cache.put("own_files", path=path)
         self._cache.put("files", path=path, stamp=stamp(status))
 
+    def items_in(self, path: str, text: str) -> list[items.AgendaItem]:
+        """The items that a note would have with another text. Nothing is kept."""
+        when = partial(self._dates, datetime.fromtimestamp((self._vault.root / path).lstat().st_mtime))
+        destination = destination_of(path)
+        return items.read(path, text, describe(path, destination, text, when) if destination else None, when)
+
     def saved(self, record: Record, moved_from: Path | None = None) -> None:
         """Take a record that we have just written, without parsing it again."""
         path = self._vault.relative(record.path)

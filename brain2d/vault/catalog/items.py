@@ -93,6 +93,23 @@ class Items:
             f"state = 'open' AND json_extract(json, '$.day') {_AMONG}", json.dumps([*map(str, days)])
         )
 
+    def due_by(self, day: date, today: date) -> list[AgendaItem]:
+        """Those that are open today, and fall on `day` or before. A birthday is not something due."""
+        stored = self._load("state = 'open' AND json_extract(json, '$.day') <= ?", str(day))
+        found = (item.on(today) for item in stored if item.kind != "occasion")
+        due = (item for item in found if item.state == "open" and item.day and item.day <= day)
+        return sorted(due, key=lambda item: (item.day, item.page))
+
+    def closings(self) -> Counter[str]:
+        """How often each item has been finished or cancelled, whether or not that was undone."""
+        return Counter(
+            self._cache.column(
+                "SELECT json_extract(json, '$.target') FROM entries WHERE id IN (SELECT entry FROM"
+                " item_entries WHERE forces UNION SELECT id FROM entries WHERE status = 'withdrawn')"
+                " AND json_extract(json, '$.effect') IN ('finishes', 'cancels')"
+            )
+        )
+
     def sharing_words(self, words: Iterable[str], limit: int) -> list[str]:
         """The ids of those whose titles have most of some stems. Rare words count for more, and so do open
         items.

@@ -131,6 +131,11 @@ class Store:
         """Records of the same bytes that may be of the same drop: from that path, or still lingering."""
         return self._select("sha256 = ? AND (lingering OR drop_path = ?)", sha256, path)
 
+    def has_bytes(self, sha256: str, *, since: float) -> bool:
+        return bool(
+            self._cache.value("SELECT 1 FROM records WHERE sha256 = ? AND captured >= ?", sha256, since)
+        )
+
     def lingering(self) -> list[tuple[str, str]]:
         """The id and drop path of each record whose drop has not been removed."""
         return self._cache.run("SELECT id, drop_path FROM records WHERE lingering").fetchall()
