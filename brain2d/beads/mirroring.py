@@ -60,7 +60,7 @@ class _Task:
 
     @property
     def due(self) -> date | None:
-        if self.line and self.line.day:
+        if self.line:
             return self.line.day
         return self.page.due_date if self.current else self.agreed.due
 

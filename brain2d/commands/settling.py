@@ -10,6 +10,7 @@ from brain2d.commands.entries import Receipt, receipt
 from brain2d.entry import Destination, Entry
 from brain2d.errors import Brain2dError
 from brain2d.vault.catalog import Filter
+from brain2d.vault.items import AgendaItem
 from brain2d.vault.plans import Order, Question
 
 if TYPE_CHECKING:
@@ -173,9 +174,7 @@ def _as_change(brain: Brain, entry: Entry, destination: Destination, page: str |
         return None
     offered = {option.order.target for option in asked.options if option.order}
     live = [item for item in brain.catalog.items.live() if destination == "admin" or item.id in offered]
-    path = f"/{page.removesuffix('.md')}.md".lower()
-    there = [item for item in live if f"/{item.page.lower()}".endswith(path)]
-    there = [item for item in there if item.id in offered] or there
+    there = _on_page(page, [item for item in live if item.id in offered]) or _on_page(page, live)
     try:
         item = there[0] if len(there) == 1 else naming.named(page, there or live)
     except Brain2dError:
@@ -183,6 +182,11 @@ def _as_change(brain: Brain, entry: Entry, destination: Destination, page: str |
             raise
         return None
     return Order(destination=destination, effect=entry.effect, target=item.id)
+
+
+def _on_page(page: str, items: list[AgendaItem]) -> list[AgendaItem]:
+    path = f"/{page.removesuffix('.md')}.md".lower()
+    return [item for item in items if f"/{item.page.lower()}".endswith(path)]
 
 
 def _longer_names(brain: Brain, destination: Destination, name: str) -> list[str]:

@@ -29,32 +29,39 @@ _SAME_WORDS = 3600.0  # seconds within which they are another copy of what was t
 _LATEST = 500  # changes that a box may still take back
 
 
-def copies(brain: Brain, name: str) -> list[Path]:
+def _read(brain: Brain, name: str) -> dict[Path, bytes]:
     """A generated file, and a sync tool's copies of it."""
     own = brain.vault.output(name)
     alike = (file for file in own.parent.glob(f"{own.stem}*") if slugs.original_of(file.name) == own.name)
-    return sorted(filter(is_generated, alike))
+    return {file: disk.read(file) or b"" for file in sorted(alike) if is_generated(file)}
 
 
 def catch_up(pipeline: Pipeline, *, patient: bool = True) -> float:
     """Returns the monotonic time at which to call again. If `patient`, it waits for the owner's typing."""
     with pipeline.brain.vault.lock():
-        read = {file: disk.read(file) or b"" for file in copies(pipeline.brain, page.NAME)}
-        readings = {file: page.read(decode(data)) for file, data in read.items()}
-        _apply(pipeline, {key: state for one in readings.values() for key, state in one.turned.items()})
-        recent = {file: disk.read(file) or b"" for file in copies(pipeline.brain, receipts.NAME)}
-        ticks = (key for data in recent.values() for key, on in boxes.read(decode(data)).items() if on)
-        _take_back(pipeline, {*ticks})
-        typed = {file: one.typed for file, one in readings.items() if one.typed}
-        wait = _typing(typed) if patient else 0.0
-        if not wait:
-            for file, runs in typed.items():
-                for words in runs:
-                    _save(pipeline, words, file.stat().st_mtime)
-            _rewrite(pipeline.brain, page.NAME, page.text(pipeline.brain), read)
+        recent = _read(pipeline.brain, receipts.NAME)
+        _take_back(
+            pipeline, {key for data in recent.values() for key, on in boxes.read(decode(data)).items() if on}
+        )
+        wait = _keep_agenda(pipeline, patient=patient)
         own = pipeline.brain.vault.output(receipts.NAME)
         _rewrite(pipeline.brain, receipts.NAME, receipts.text(pipeline.brain), {own: recent.get(own, b"")})
     return time.monotonic() + wait if wait else math.inf
+
+
+def _keep_agenda(pipeline: Pipeline, *, patient: bool) -> float:
+    """Returns the seconds for which it is left as it is."""
+    read = _read(pipeline.brain, page.NAME)
+    readings = {file: page.read(decode(data)) for file, data in read.items()}
+    _apply(pipeline, {key: state for one in readings.values() for key, state in one.turned.items()})
+    typed = {file: one.typed for file, one in readings.items() if one.typed}
+    if patient and (wait := _typing(typed)):
+        return wait
+    for file, runs in typed.items():
+        for words in runs:
+            _save(pipeline, words, file.stat().st_mtime)
+    _rewrite(pipeline.brain, page.NAME, page.text(pipeline.brain), read)
+    return 0.0
 
 
 def _typing(files: dict[Path, list[str]]) -> float:
@@ -69,7 +76,7 @@ def _apply(pipeline: Pipeline, turned: dict[str, State]) -> None:
     for entry in brain.catalog.entries(Filter(status="unprocessed")):
         if (entry.raw_note or "").startswith(("done: ", "cancel: ")):  # perhaps a tick, cut short by a kill
             pipeline.finish(entry.record)
-    _take_back(pipeline, {*turned})
+    _take_back(pipeline, {key for key, state in turned.items() if state == "open"})
     items = [item.on(brain.now().date()) for item in brain.catalog.items.live()]
     keys = page.open_keys(brain, items)
     for item in items:
@@ -81,7 +88,7 @@ def _apply(pipeline: Pipeline, turned: dict[str, State]) -> None:
 
 
 def _take_back(pipeline: Pipeline, keys: set[str]) -> None:
-    for entry in reversed(pipeline.brain.catalog.last_changes(_LATEST) if keys else []):
+    for entry in pipeline.brain.catalog.last_changes(_LATEST) if keys else ():
         if page.change_key(entry) in keys:
             corrections.settle(pipeline, entry, None)
 

@@ -48,10 +48,10 @@ def test_done_says_what_it_did_and_undo_restores_the_page(me):
     ("words", "title", "day", "time"),
     [
         (["dentist", "8 March 2040 at 10am"], "Dentist", "2040-03-08", "10:00"),
-        ("dentist to 8 March 2040".split(), "Dentist", "2040-03-08", "15:00"),
-        ("the gas bill 2040-01-02".split(), "Pay the gas bill", "2040-01-02", None),
-        ("gas bill to tomorrow".split(), "Pay the gas bill", 1, None),
-        ("gas bill the day after tomorrow".split(), "Pay the gas bill", 2, None),
+        (["dentist", "to", "8", "March", "2040"], "Dentist", "2040-03-08", "15:00"),
+        (["the", "gas", "bill", "2040-01-02"], "Pay the gas bill", "2040-01-02", None),
+        (["gas", "bill", "to", "tomorrow"], "Pay the gas bill", 1, None),
+        (["gas", "bill", "the", "day", "after", "tomorrow"], "Pay the gas bill", 2, None),
     ],
 )
 def test_move_tells_the_item_from_the_date(me, words, title, day, time):

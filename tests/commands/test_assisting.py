@@ -31,7 +31,8 @@ def test_it_finishes_moves_cancels_and_undoes(offline_owner, tools):
 
 def test_what_is_private_is_as_if_it_were_not_there(offline_owner, tools):
     me = offline_owner
-    me.write("Home/todo.md", "- [ ] Pay the water bill\n- [ ] Pay the Zorvath bill #private\n")
+    me.write("Home/todo.md", "- [ ] Pay the water bill\n")
+    me.write("Home/tagged.md", "- [ ] Pay the Zorvath bill #private\n")
     me.write("Home/own.md", "---\nprivate: true\n---\n- [ ] Shred the Zorvath bill\n")
     me.write("Diary/day.md", "- [ ] Dispute the Zorvath bill\n")
     secret = me.capture("private: task: query the Zorvath bill")
