@@ -2,65 +2,76 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 from brain2d import markdown
 from brain2d.markdown import outside
 
 CLOSEST = "The closest passages:"
 UNSURE = "The vault has nothing that plainly answers this. These passages touch on it:"
+EARLIER = "Earlier, and since corrected:"
 UNKNOWN = "The vault has nothing that answers this."
 
 
 @dataclass(frozen=True)
 class Statement:
     text: str
-    path: str  # of the page that it rests on
+    path: str  # of the page that it rests on; empty if it only sums up the statements that follow
     title: str
     shared: bool  # the gate lets it through
+    day: date | None = None  # on which it was noted
 
 
 @dataclass(frozen=True)
 class Part:
-    lead: str
+    heading: str
     statements: tuple[Statement, ...] = ()
 
 
 @dataclass(frozen=True)
 class Answer:
     question: str
-    parts: tuple[Part, ...]
+    lead: Statement | None  # the one sentence that answers, if the vault says
+    parts: tuple[Part, ...] = ()
     remark: str | None = None  # why the LLM's answer is missing
 
     @property
     def statements(self) -> list[Statement]:
-        return [statement for part in self.parts for statement in part.statements]
-
-    @property
-    def lead(self) -> str | None:
-        return next(
-            (said.text for part in self.parts if part.lead != UNSURE for said in part.statements), None
-        )
+        said = (self.lead, *(statement for part in self.parts for statement in part.statements))
+        return [statement for statement in said if statement and statement.path]
 
     @property
     def sources(self) -> list[str]:
         return list(dict.fromkeys(statement.path for statement in self.statements))
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "question": self.question,
+            "lead": self.lead and self.lead.text,
+            "lead_date": self.lead and self.lead.day,
+            "lead_source": (self.lead and self.lead.path) or None,
+            "answer": self.markdown,
+            "sources": self.sources,
+        }
+
     @property
     def markdown(self) -> str:
-        def cited(said: Statement) -> str:
-            return f"{outside.line(said.text)} — {markdown.link(said.path, said.title)}"
-
-        return self._render(outside.line, cited)
+        return self._render(outside.line, lambda said: f"— {markdown.link(said.path, said.title)}")
 
     def for_terminal(self, root: Path) -> str:
         numbers = {path: number for number, path in enumerate(self.sources, 1)}
-        body = self._render(str, lambda said: f"{said.text} [{numbers[said.path]}]")
+        body = self._render(str, lambda said: f"[{numbers[said.path]}]")
         files = "\n".join(f"[{number}] {root / path}" for path, number in numbers.items())
         return f"{body}\n\n{files}".strip()
 
-    def _render(self, lead: Callable[[str], str], item: Callable[[Statement], str]) -> str:
-        blocks = []
+    def _render(self, escaped: Callable[[str], str], source: Callable[[Statement], str]) -> str:
+        def cited(said: Statement) -> str:
+            noted = f" (noted {said.day.day} {said.day:%B %Y})" if said.day else ""
+            return f"{escaped(said.text)}{noted} {source(said)}" if said.path else escaped(said.text)
+
+        blocks = [cited(self.lead)] if self.lead else []
         for part in self.parts:
-            blocks += [lead(part.lead), "\n".join(f"- {item(said)}" for said in part.statements)]
+            blocks += [escaped(part.heading), "\n".join(f"- {cited(said)}" for said in part.statements)]
         return "\n\n".join(filter(None, blocks))

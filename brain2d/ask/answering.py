@@ -3,13 +3,15 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 
 from pydantic import BaseModel
 
 from brain2d import markdown
 from brain2d.ask.answer import CLOSEST, UNKNOWN, UNSURE, Part, Statement
-from brain2d.language import lexicon
+from brain2d.ask.question import keys
 from brain2d.language.lexicon import stems
 from brain2d.language.sentences import sentences
 from brain2d.language.terms import terms
@@ -17,13 +19,14 @@ from brain2d.markdown import blocks, boxes, frontmatter
 from brain2d.markdown.links import URL, without_urls
 from brain2d.models.embedder import Embedder
 from brain2d.models.llm import BadReply, Llm
+from brain2d.search.passages import NOT_WORDS
 from brain2d.text import one_line
 from brain2d.vault import properties
 from brain2d.vault.privacy import Source
 from brain2d.wiki import pages
 
 _LONGEST = 500  # characters of a passage
-_PER_PAGE, _QUOTED, _MOST_STATEMENTS = 5, 5, 10
+_PER_PAGE, _QUOTED, _MOST_STATEMENTS = 8, 5, 10
 _ALIKE = 0.55  # the cosine from which a passage is taken to be about the question
 _MARKUP = re.compile(
     rf"^[ \t>]*+(?:[-*+] ++)?|{blocks.ID.pattern}\s*+$"
@@ -32,7 +35,16 @@ _MARKUP = re.compile(
 _NO_WORDS = re.compile(r"\s*+(?:#{1,6} |```|~~~|[-=*_|: ]*+$)")
 _DAY = re.compile(r"^[0-9-]{10}: ")
 _ASKING = "get know tell say said note notes noted remember vault mention write wrote"
-_FACTS = ("context", "one_liner", "next_action", "status", "due_date")
+_DESCRIBING = ("context", "one_liner", "summary", "description")
+_OF_AN_ITEM = (
+    "kind",
+    "next_action",
+    "due",
+    "end_date",
+    "recurrence",
+    "recurrence_anchor",
+    "skipped_instances",
+)
 
 _INSTRUCTIONS = """Answer the question in the first text from the numbered notes that follow it.
 Give a few short statements. Each has the number of one note, and a quote copied exactly from that note \
@@ -66,27 +78,37 @@ class Found:
     passages: tuple[str, ...]
     source: Source | None  # what the gate lets through, if this is read from it
     in_wiki: bool = False
+    day: date | None = None  # of the passages that have none of their own
+
+    def statement(self, passage: str) -> Statement:
+        day = self.day
+        with suppress(ValueError):
+            day = date.fromisoformat(passage[:10]) if _DAY.match(passage) else day
+        return Statement(_DAY.sub("", passage), self.path, self.title, self.source is not None, day)
 
 
 def _wanted(question: str) -> set[str]:
     return stems(question) - stems(_ASKING) or stems(question)
 
 
-def passages(question: str, text: str, snippet: str) -> tuple[str, ...]:
+def passages(question: str, title: str, text: str, snippet: str) -> tuple[str, ...]:
     """A page's best few. The search's snippet points to one that matches by meaning alone."""
-    wanted, shown = _wanted(question), set(terms(snippet))
+    wanted, shown = keys(question), set(terms(snippet))
 
     def nearness(passage: str) -> tuple[int, float]:
         words = set(terms(passage))
-        return len(wanted & set(map(lexicon.stem, words))), len(shown & words) / (len(shown | words) or 1)
+        return len(wanted & keys(passage)), len(shown & words) / (len(shown | words) or 1)
 
-    return tuple(sorted(dict.fromkeys(_passages(text)), key=nearness, reverse=True)[:_PER_PAGE])
+    said = dict.fromkeys((*in_body(text), *facts(title, text)))
+    return tuple(sorted(said, key=nearness, reverse=True)[:_PER_PAGE])
 
 
-def _passages(text: str) -> Iterator[str]:
+def in_body(text: str) -> Iterator[str]:
     for block in re.split(
         r"\n(?=[ \t>]*+(?:\r?\n|[-*+] |\d{1,3}[.)] |#{1,6} |\|))", frontmatter.split(text)[1]
     ):
+        if blocks.RELATED_MARK.search(block):
+            continue
         if ours := pages.lines(block):
             yield from (
                 f"{line.day}: {line.text}" if line.day else line.text
@@ -96,11 +118,18 @@ def _passages(text: str) -> Iterator[str]:
             continue
         rows = (_MARKUP.sub("", _unboxed(row)) for row in block.split("\n") if not _NO_WORDS.match(row))
         yield from _pieces(one_line(markdown.plain(markdown.without_embeds(" ".join(rows)))))
-    keys = frontmatter.read(text)
-    if (state := properties.state(keys)) in ("done", "dropped"):  # it has no next action, and is not due
-        keys = frontmatter.Keys(context=keys.get("context"), one_liner=keys.get("one_liner"), status=state)
-    facts = ((key.replace("_", " "), keys.text(key)) for key in _FACTS)
-    yield from _pieces(one_line("; ".join(f"{key}: {value}" for key, value in facts if value)))
+
+
+def facts(title: str, text: str) -> Iterator[str]:
+    """The frontmatter, a sentence for each key. Where a task stands is for its item to tell."""
+    given = frontmatter.read(text)
+    unsaid = NOT_WORDS | {*_OF_AN_ITEM}
+    if not given.text("id") and properties.state(given) != "open":
+        unsaid -= {"status"}
+    for key, value in given.items():
+        values = frontmatter.list_of(value) if isinstance(value, list) else [frontmatter.text_of(value)]
+        if key.lower() not in unsaid and (said := one_line(markdown.plain(", ".join(values)), _LONGEST)):
+            yield f"{title}: {said}" if key in _DESCRIBING else f"{title}'s {key.replace('_', ' ')} is {said}"
 
 
 def _unboxed(row: str) -> str:
@@ -133,7 +162,7 @@ def quoted(question: str, found: Sequence[Found], model: Embedder | None) -> Par
             text = f"{page.title}: {_DAY.sub('', passage)}"
             share = len(wanted & stems(text)) / (len(wanted) or 1)
             alike = float(model.embed([text])[0] @ asked) if model and asked is not None else 0.0
-            statement = Statement(passage, page.path, page.title, page.source is not None)
+            statement = page.statement(passage)
             if share > 0.5 or alike >= _ALIKE:
                 sure.append((page.in_wiki, share + alike, statement))
             elif share == 0.5:
@@ -153,8 +182,7 @@ def _best(scored: list[_Scored], wanted: set[str]) -> tuple[Statement, ...]:
 
 def _repeats(text: str, earlier: str, wanted: set[str]) -> bool:
     """The wiki restates its sources. A paragraph around a quoted sentence has to add to the answer."""
-    earlier = _DAY.sub("", earlier)
-    if set(terms(_DAY.sub("", text))) <= set(terms(earlier)):
+    if set(terms(text)) <= set(terms(earlier)):
         return True
     is_inside = earlier.endswith(tuple(".!?。！？")) and earlier in text
     return is_inside and not stems(text.replace(earlier, " ")) >= wanted & stems(earlier)
@@ -172,13 +200,17 @@ def written(llm: Llm, question: Source, method: str, found: Sequence[Found]) -> 
     for claim in reply.statements[:_MOST_STATEMENTS]:
         if 1 <= claim.note <= len(given) and _bears_out(sources[claim.note - 1].text, claim):
             page = given[claim.note - 1][0]
-            statements.append(Statement(_own_words(claim.text), page.path, page.title, shared=True))
+            statements.append(replace(page.statement(_quoted_in(page, claim)), text=_own_words(claim.text)))
     if reply.statements and not statements:
         raise BadReply("The LLM's answer did not rest on the notes that it cited.")
     parts = [Part("", tuple(statements)) if statements else Part(UNKNOWN)]
     if general := _own_words(without_urls(reply.general_knowledge[:20_000])):
         parts.append(Part(f"General knowledge, from the LLM and not from your vault: {general}"))
     return parts
+
+
+def _quoted_in(page: Found, claim: Claim) -> str:
+    return next((passage for passage in page.passages if stems(claim.quote) <= stems(passage)), "")
 
 
 def _bears_out(note: str, claim: Claim) -> bool:

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 
 from brain2d import markdown
-from brain2d.ask import answering, due
-from brain2d.ask.answer import CLOSEST, UNKNOWN, Answer, Part, Statement
+from brain2d.ask import answering, brief, due, leading
+from brain2d.ask.answer import CLOSEST, Answer, Part, Statement
 from brain2d.ask.answering import Found
+from brain2d.ask.question import Question
+from brain2d.ask.standing import Standing
 from brain2d.brain import Brain
 from brain2d.brain.slow import Work
 from brain2d.entry import Page
 from brain2d.errors import Brain2dError, Outage, UsageError
 from brain2d.filing.effects import staged
-from brain2d.language.dates import date_order
 from brain2d.markdown import frontmatter
 from brain2d.models import embedder
 from brain2d.models.llm import Llm
@@ -85,31 +85,41 @@ def _answer(brain: Brain, asked: Source, when: datetime, *, shared: bool) -> Ans
     question = one_line(asked.text, _LONGEST_QUESTION)
     if not question:
         raise UsageError("There is no question.", 'Try: brain2d ask "what is due this week?"')
-    order = date_order(settings.dates.order)
-    tasks = partial(open_tasks, brain, shared=shared)
-    if listed := due.answer(question, when, order, tasks, lambda page: _as_shared(brain, page) == page):
-        return Answer(question, (listed,))
-
-    gate, model, remark = Gate(settings.exclude), _model(brain), None
+    vault = Standing(brain, when, shared=shared)
+    if told := due.listing(Question(question), vault) or brief.answer(Question(question), vault):
+        return told
+    read = Question(question, _model(brain))
+    gate = Gate(settings.exclude)
     with_llm = settings.llm.model and gate.allows(asked)
-    with searching(brain, model) as searcher:
+    with searching(brain, read.model) as searcher:
         found = _find(brain, searcher, question, shared=shared)
         given = _find(brain, searcher, question, shared=True) if with_llm and not shared else found
-    if with_llm:
-        # A third of the context at most, at three characters a token.
-        rules = rules[: settings.llm.context_tokens] if method.is_shared(brain.vault, gate) else ""
-        try:
-            with closing(Llm(settings, brain.vault, brain.clock)) as llm:
-                parts = answering.written(llm, replace(asked, text=question), rules, given)
-        except Brain2dError as fault:
-            remark = f"{fault} This answer is made without the LLM."
-        else:
-            unseen = answering.quoted(question, _withheld(found, given), model)
-            if unseen.lead == CLOSEST:
-                parts = [part for part in parts if part != Part(UNKNOWN)]
-                parts.append(replace(unseen, lead="From notes that the LLM may not see:"))
-            return Answer(question, tuple(parts))
-    return Answer(question, (answering.quoted(question, found, model),), remark)
+    if told := due.one(read, vault, {page.path for page in found}):
+        return told
+    if not with_llm:
+        return leading.answer(read, found, when)
+    # A third of the context at most, at three characters a token.
+    rules = rules[: settings.llm.context_tokens] if method.is_shared(brain.vault, gate) else ""
+    try:
+        with closing(Llm(settings, brain.vault, brain.clock)) as llm:
+            parts = answering.written(llm, replace(asked, text=question), rules, given)
+    except Brain2dError as fault:
+        return replace(
+            leading.answer(read, found, when), remark=f"{fault} This answer is made without the LLM."
+        )
+    return _led_by_llm(read, parts, _withheld(found, given), when)
+
+
+def _led_by_llm(question: Question, parts: list[Part], withheld: list[Found], when: datetime) -> Answer:
+    checked, *general = parts
+    unseen = answering.quoted(question.typed, withheld, question.model)
+    apart = [replace(unseen, heading="From notes that the LLM may not see:")] * (unseen.heading == CLOSEST)
+    if checked.statements:
+        return Answer(
+            question.typed, checked.statements[0], (Part("", checked.statements[1:]), *general, *apart)
+        )
+    lead = leading.answer(question, withheld, when).lead
+    return Answer(question.typed, lead, (*[checked] * (not lead), *general, *apart))
 
 
 def _withheld(found: list[Found], given: list[Found]) -> list[Found]:
@@ -135,10 +145,12 @@ def _find(brain: Brain, searcher: Searcher, question: str, *, shared: bool) -> l
             if hit.path in found or (shared and not source):
                 continue
             text = source.text if source and shared else notes.read(brain.vault, hit.path) or ""
-            passages = answering.passages(question, text, hit.snippet)
+            passages = answering.passages(question, hit.title, text, hit.snippet)
             if source and source.text != text:
                 source = None  # the gate keeps some of it back
-            found[hit.path] = Found(hit.path, hit.title, passages, source, in_wiki=bool(folder))
+            # A page that gathers notes was last saved for the newest of them.
+            day = None if folder or hit.type in ("person", "project") else hit.date
+            found[hit.path] = Found(hit.path, hit.title, passages, source, bool(folder), day)
     return list(found.values())
 
 
@@ -176,12 +188,12 @@ def _without_secrets(brain: Brain, answer: Answer) -> Answer:
     found = {path: privacy.secrets_on(path, notes.read(brain.vault, path) or "") for path in answer.sources}
 
     def masked(said: Statement) -> Statement:
-        return replace(
-            said, text=found[said.path].masked(said.text), title=found[said.path].masked(said.title)
-        )
+        for secrets in [found[said.path]] if said.path else found.values():
+            said = replace(said, text=secrets.masked(said.text), title=secrets.masked(said.title))
+        return said
 
     parts = (replace(part, statements=tuple(map(masked, part.statements))) for part in answer.parts)
-    return replace(answer, parts=tuple(parts))
+    return replace(answer, lead=answer.lead and masked(answer.lead), parts=tuple(parts))
 
 
 def _page(answer: Answer, item: Item, page_id: str, when: datetime) -> str:

@@ -1,21 +1,33 @@
-"""Questions about what is due. The tasks answer them, and no model has to count days."""
+"""Questions that the items answer: what is due, owed or on a list, when a thing is, and whether it is done."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
-from brain2d.ask.answer import Part, Statement
-from brain2d.entry import Page
-from brain2d.language.dates import DateOrder, find_due
-from brain2d.language.lexicon import stems
+from brain2d.agenda.sorting import soonest
+from brain2d.ask import wording
+from brain2d.ask.answer import Answer, Part, Statement
+from brain2d.ask.question import Question, content, keys
+from brain2d.ask.standing import Standing
+from brain2d.language import lexicon
+from brain2d.language.dates import find_due
+from brain2d.language.lexicon import listed
+from brain2d.markdown import frontmatter
+from brain2d.vault.items import AgendaItem
 
 _DATED = re.compile(r"\b(?:(?:over)?due|deadlines?|late|coming up)\b")
-_ANY = re.compile(r"\b(?:tasks?|to-?dos?|to do|(?:should|must) i do|agenda|on my plate)\b")
+_ANY = re.compile(r"\b(?:tasks?|to-?dos?|to do|(?:should|must) i do|agenda|on my plate|(?:still|is) open)\b")
+_AHEAD = re.compile(r"^(?:what(?!.*\b(?:did|was|happened)\b)|any|(?:is there|do i have|have i got) any|am i)")
 _LATE = re.compile(r"\b(?:overdue|past due|late)\b")
 _UP_TO = re.compile(r"\b(?:by|before|until|till|through)\b")
 _PERIOD = re.compile(r"\b(?:(this|next|the) (weekend|week|month)|(?:next|within) (\d{1,3}) (day|week)s?)\b")
-_SMALL_TALK = stems("things stuff items open left need get got list show tell soon next end past date")
+_OWED = re.compile(r"\b(?:ow(?:es?|ed|ing)|waiting (?:for|on)|waiting$|chase)\b")
+_I_OWE = re.compile(r"\b(?:i|we) (?:still )?owe\b")
+_SHOPPING = re.compile(r"^what .*\b(?:to (?:buy|get)$|(?:from|at) the (?:shops?|store|supermarket)$|out of$)")
+_ASKS_IF_DONE = re.compile(r"^(?:did|have|has)\b|\b(?:done|finished|paid|sent|sorted|yet)$")
+_ASKS_HOW = re.compile(r"\bstatus of\b|^what(?:'s| is| has)? happen(?:ed|ing) (?:to|with)\b")
+_LOOKED_AT = 30  # items whose pages are read
 
 
 @dataclass(frozen=True)
@@ -24,51 +36,205 @@ class _Window:
     last: date
     words: str
 
-    def holds(self, task: Page) -> bool:
-        return task.due_date is not None and self.first <= task.due_date <= self.last
+    def within(self, item: AgendaItem, today: date) -> AgendaItem | None:
+        """With its first date in the window."""
+        if item.day and (item.until or item.day) < self.first:
+            item = replace(item, day=item.next_from(self.first), until=None)
+        last = self.last if self.last < date.max or item.kind != "occasion" else today + timedelta(7)
+        return item if item.day and item.day <= last else None
 
 
-def answer(
-    question: str,
-    now: datetime,
-    order: DateOrder | None,
-    tasks: Callable[[], Sequence[Page]],
-    is_shared: Callable[[Page], bool],
-) -> Part | None:
-    """None if it is another kind of question, or names something that no open task does."""
-    text, today = question.lower(), now.date()
-    dated = _DATED.search(text)
-    if not dated and not _ANY.search(text):
+def listing(question: Question, vault: Standing) -> Answer | None:
+    """None if it is another kind of question, or names something that no open item does."""
+    if question.sought == "time":
         return None
-    window, rest = _window(text, now, order)
-    found = tasks()
-    if about := stems(_ANY.sub(" ", _DATED.sub(" ", rest))) - _SMALL_TALK:
-        found = [task for task in found if about <= stems(" ".join((task.name, task.about, *task.tags)))]
-        if not found or not (window or dated or "task" in text):  # "how to do my tax"
-            return None
-    elif dated and not window:
-        window = _Window(date.min, date.max, "due")
-    found = list(filter(window.holds, found)) if window else found
-    words = window.words if window else "open"
-    listed = (Statement(_line(task, today), task.path, task.name, is_shared(task)) for task in found)
-    return Part(f"{words[0].upper()}{words[1:]}:" if found else f"Nothing is {words}.", tuple(listed))
+    return _owed(question, vault) or _list(question, vault) or _due(question, vault)
 
 
-def _window(text: str, now: datetime, order: DateOrder | None) -> tuple[_Window | None, str]:
+def _owed(question: Question, vault: Standing) -> Answer | None:
+    if not _OWED.search(question.text):
+        return None
+    is_mine, about = bool(_I_OWE.search(question.text)), _subject(question, "of an item", "of a list")
+    found = [item for item in vault.open_items() if item.kind == ("task" if is_mine else "waiting")]
+    found = [item for item in found if not question.missing(_names(item), about)]
+    if is_mine:
+        owed = [item for item in found if about or item.person]
+        return _listed(question, vault, "Still to do", owed) if owed else None
+    if found or not about:
+        return _listed(question, vault, "You are waiting for", found, "You are waiting for nothing.")
+    return None
+
+
+def _list(question: Question, vault: Standing) -> Answer | None:
+    is_shopping = _SHOPPING.search(question.text)
+    if not is_shopping and not re.search(r"\b(?:on|in|my|the|our) (?:[\w-]+ ){0,2}\w*list\b", question.text):
+        return None
+    said = keys(
+        "shopping" if is_shopping else question.text.replace("list", " ").replace("grocery", "shopping")
+    )
+    lines = vault.items(item for item in vault.catalog.items.everything() if item.list)
+    names = {item.list for item in lines if item.list}
+    named = [name for name in sorted(names) if (own := keys(name) - {"list"}) and own <= said]
+    if not (name := max(named or (() if _subject(question, "of a list") else names), key=len, default=None)):
+        return None
+    found = [item for item in lines if item.list == name and item.state == "open"]
+    return _listed(question, vault, f"On the {name.lower()}", found, f"The {name.lower()} is empty.")
+
+
+def _due(question: Question, vault: Standing) -> Answer | None:
+    text = question.text
+    window, rest = _window(text, vault)
+    dated, is_general = _DATED.search(text), _ANY.search(text)
+    if not (dated or is_general or (window and _AHEAD.search(text))):
+        return None
+    about = _subject(Question(_ANY.sub(" ", _DATED.sub(" ", rest))), "of a list")
+    if about and (question.sought == "whether" or text.startswith("how")):  # "how to do my tax"
+        return None
+    found = [
+        item for item in vault.open_items() if not item.list and not question.missing(_names(item), about)
+    ]
+    if about and not found:
+        return None
+    return _within(question, vault, found, window or (_Window(date.min, date.max, "due") if dated else None))
+
+
+def _within(question: Question, vault: Standing, found: list[AgendaItem], window: _Window | None) -> Answer:
+    if not window:
+        tasks = [item for item in found if item.kind != "occasion"]
+        return _listed(question, vault, "Open", tasks, "Nothing is open.")
+    due = [shown for item in found if (shown := window.within(item, vault.today))]
+    return _listed(
+        question, vault, window.words[0].upper() + window.words[1:], due, f"Nothing is {window.words}."
+    )
+
+
+def _listed(
+    question: Question, vault: Standing, opening: str, found: list[AgendaItem], empty: str = ""
+) -> Answer:
+    said = tuple(stated(vault, item, wording.line(item, vault.today)) for item in sorted(found, key=soonest))
+    if not said:
+        return Answer(question.typed, Statement(empty, "", "", shared=True))
+    text = f"{opening}: {wording.series([one.text for one in said])}."
+    if len(said) == 1:
+        return Answer(question.typed, replace(said[0], text=text))
+    return Answer(question.typed, Statement(text, "", "", shared=True), (Part("", said),))
+
+
+def one(question: Question, vault: Standing, pages: Collection[str]) -> Answer | None:
+    """About the item that a question names. `pages` are those that a search for it found."""
+    if not (
+        question.sought in ("time", "whether")
+        or _ASKS_HOW.search(question.text)
+        or _OWED.search(question.text)
+    ):
+        return None
+    about = _subject(question, "of an item") or question.words
+    near = [
+        item
+        for item in vault.catalog.items.everything()
+        if item.page in pages or len(question.missing(_names(item), about)) < len(about)
+    ]
+    ranked = sorted(vault.items(near), key=lambda item: _rank(question, about, item))[:_LOOKED_AT]
+    fitting = (
+        item
+        for item in ranked
+        if about and _can_answer(question, item) and _is_meant(question, about, item, vault)
+    )
+    if not (item := next(fitting, None)):
+        return None
+    return Answer(
+        question.typed, stated(vault, item, _verdict(question, item) + wording.sentence(item, vault.today))
+    )
+
+
+def _rank(question: Question, about: Sequence[str], item: AgendaItem) -> tuple[int, bool, bool, int]:
+    """Of those that fit as well, the next to come, else the last that was."""
+    is_open = item.state == "open"
+    looks_back = bool(re.match(r"when (?:did|was)\b", question.text))
+    day = (item.day or item.last_done or (date.max if is_open else date.min)).toordinal()
+    is_aside = item.kind != "event" and bool(
+        re.search(r"\b(?:appointment|appt|seeing|meeting)\b", question.text)
+    )
+    return (
+        len(question.missing(_names(item), about)),
+        is_aside,
+        is_open == looks_back,
+        day if is_open else -day,
+    )
+
+
+def _can_answer(question: Question, item: AgendaItem) -> bool:
+    if _OWED.search(question.text):
+        return item.kind == "waiting"
+    if question.sought == "time":
+        return bool(item.day or item.repeat or item.last_done or item.state == "dropped")
+    return item.kind != "occasion"
+
+
+def _is_meant(question: Question, about: Sequence[str], item: AgendaItem, vault: Standing) -> bool:
+    """A present for Mum's birthday is not her birthday, and to call the plumber is not to pay him."""
+    if question.sought == "time" and about[-1] in ("birthday", "bday", "anniversary") and item.kind == "task":
+        return False
+    in_title = question.missing(_names(item), about)
+    told = (
+        ""
+        if item.line or item.key
+        else frontmatter.split(vault.text(item.page))[1].partition("## Related")[0]
+    )
+    missing = question.missing(told, [*in_title])
+    has_own_verb = item.kind == "task" and lexicon.is_verb(next(iter(content(item.title)), ""))
+    if not has_own_verb and (question.sought == "time" or item.kind != "event") and missing != set(about):
+        missing -= question.loose
+    if in_title == set(about) and question.sought != "time":
+        return False
+    return not question.unmeant(missing, item.title)
+
+
+def _verdict(question: Question, item: AgendaItem) -> str:
+    if (
+        question.sought != "whether"
+        or item.repeat
+        or re.search(r"\b(?:cancel+ed|moved?|off)\b", question.text)
+    ):
+        return ""
+    if "still" in question.text.split():
+        return {"open": "Yes: ", "done": "No: ", "dropped": "No: "}.get(item.state, "")
+    answers = {"open": "No, not yet: ", "done": "Yes: ", "dropped": "No: "}
+    is_about_doing = _ASKS_IF_DONE.search(question.text) and item.kind != "event"
+    return (
+        answers.get(item.state, "")
+        if is_about_doing and not re.search(r"\bgot (?:an?|any)\b", question.text)
+        else ""
+    )
+
+
+def stated(vault: Standing, item: AgendaItem, text: str) -> Statement:
+    return Statement(text, item.page, vault.title(item.page), vault.is_shared(item))
+
+
+def _names(item: AgendaItem) -> str:
+    return " ".join(filter(None, (item.title, item.person, item.project)))
+
+
+def _subject(question: Question, *headings: str) -> list[str]:
+    return [word for word in question.words if word not in listed("questions", *headings)]
+
+
+def _window(text: str, vault: Standing) -> tuple[_Window | None, str]:
     """The days that a question asks about, and the question without their phrase."""
-    today = now.date()
+    today = vault.today
     if period := _PERIOD.search(text):
         first, last = _period(period, today)
         rest = text.replace(period[0], " ")
-    elif due := find_due(text, now, order):
+    elif due := find_due(text, vault.now, vault.order):
         first = last = due.day
         rest = text[: due.spans[0][0]] + " " + text[due.spans[-1][1] :] if due.spans else text
     else:
         return _Window(date.min, today - timedelta(1), "overdue") if _LATE.search(text) else None, text
+    start, end = wording.day(first, today), wording.day(last, today)
     if first <= today or _UP_TO.search(text) or _LATE.search(text):
-        return _Window(date.min, last, f"due by {last:%a %Y-%m-%d}"), rest
-    days = f"on {last:%a %Y-%m-%d}" if first == last else f"from {first:%a %Y-%m-%d} to {last:%a %Y-%m-%d}"
-    return _Window(first, last, f"due {days}"), rest
+        return _Window(date.min, last, f"due by {end}"), rest
+    return _Window(first, last, f"due on {end}" if first == last else f"due from {start} to {end}"), rest
 
 
 def _period(found: re.Match[str], today: date) -> tuple[date, date]:
@@ -84,10 +250,3 @@ def _period(found: re.Match[str], today: date) -> tuple[date, date]:
 
 def _month_after(day: date) -> date:
     return (day.replace(day=1) + timedelta(31)).replace(day=1)
-
-
-def _line(task: Page, today: date) -> str:
-    name = f"{task.name} (next: {task.about})" if task.destination == "projects" and task.about else task.name
-    if not task.due_date:
-        return name
-    return f"{name}: {task.due_date:%a %Y-%m-%d}" + ", overdue" * (task.due_date < today)

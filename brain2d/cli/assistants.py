@@ -37,14 +37,7 @@ def ask(
     if answer.remark:
         warn(answer.remark)
     if as_json:
-        print_json(
-            {
-                "question": answer.question,
-                "lead": answer.lead,
-                "answer": answer.markdown,
-                "sources": answer.sources,
-            }
-        )
+        print_json(answer.as_json())
     else:
         say(answer.for_terminal(caller.settings.vault))
 

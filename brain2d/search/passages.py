@@ -21,7 +21,7 @@ _MOST_SOURCES = 50
 
 _KINDS = {"people": "person", "projects": "project", "ideas": "idea", "admin": "task"}
 # Keys that are shown or filtered on, or that only a program cares for.
-_NOT_WORDS = frozenset(
+NOT_WORDS = frozenset(
     {"name", "title", "id", "aliases", "alias", "tags", "tag", "type", "status", "priority", "category"}
     | {"date", "created", "updated", "modified", "captured_at", "last_touched", "due_date", "due_time"}
     | {"beads_id", "private", "safety_note", "cssclasses", "publish"}
@@ -127,7 +127,7 @@ def _day(text: str) -> str | None:
 def _properties(keys: dict[str, Any]) -> Iterator[str]:
     for key, given in keys.items():
         values = frontmatter.list_of(given) if isinstance(given, list) else [frontmatter.text_of(given)]
-        if key.lower() not in _NOT_WORDS and any(values):
+        if key.lower() not in NOT_WORDS and any(values):
             yield _plain(", ".join(dict.fromkeys(values)))
 
 

@@ -1,0 +1,159 @@
+"""What a question asks for, and whether some words speak of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from os.path import commonprefix
+from typing import Any, Literal
+
+from brain2d.language import lexicon, likeness
+from brain2d.language.lexicon import Word, listed
+from brain2d.language.terms import fold, terms
+from brain2d.models.embedder import Embedder
+
+Sought = Literal[
+    "time", "phone", "email", "code", "price", "number", "colour", "person", "place", "whether", "any"
+]
+
+# The first that fits. What it matches as `said` need not stand in the answer.
+_SOUGHT: dict[Sought, str] = {
+    "time": r"^(?:by |until )?when|\b(?:what|which) (?P<said>time|day|date|year|month)\b|\b(?:birthday|deadline)$",
+    "whether": r"^(?:is|are|am|was|were|do|does|did|has|have|can|will|should)\b",
+    "person": r"^who",
+    "place": r"^where|(?<!mail )(?<!ip )\b(?P<said>address)$",
+    "email": r"^what.*\b(?P<said>e-?mail(?: address)?)$",
+    "phone": r"\b(?P<said>(?:phone|mobile|cell|telephone)(?: number)?$|(?:phone|mobile) number)",
+    "price": r"^how much (?:is|are|was|were|do|does|did|will|would)\b(?!.*\bweigh)|^what.*\b(?:cost|price|charge|rate|fee)s?\b",
+    "number": r"^how (?:much|many|(?P<said>old|long|far|big|tall|wide|high|heavy))\b|^what.*\b(?:number|size|budget|dose)\b",
+    "code": r"^what.*\b(?:password|passcode|(?:post|zip)?code|pin|id|combination)\b",
+    "colour": r"\b(?P<said>colou?r)\b",
+}
+_OPENING = re.compile(r"^(?:(?:so|and|hey|ok|please|remind me|tell me|do (?:i|you) know),? )+(?=wh|how)")
+_CLASS = re.compile(
+    r"^(?:which|what) (?:(?:kind|sort|type) of )?(\w+) (?=(?:do|does|did|is|are|was|am|has|have|should)\b)"
+)
+_BEFORE_A_VERB = frozenset({"i", "we", "to", "who", "he", "she", "they"})
+_SAME_MEANING = 0.68  # the cosine of two words
+_MOST_WORDS = 40
+
+
+@cache
+def _alike() -> dict[str, str]:
+    return {_root(word): _root(row[0]) for row in lexicon.rows("questions")["alike"] for word in row}
+
+
+@lru_cache(4096)
+def _root(word: str) -> str:
+    return likeness.key(lexicon.base_verb(word) or word)
+
+
+def key(word: str) -> str:
+    """One form for all the ways to say a thing."""
+    family = (row[0] for row in lexicon.rows("same")["family"] if word in row)
+    root = _root(word)
+    return _alike().get(root) or _root(next(family, word))
+
+
+def content(text: str) -> list[str]:
+    small = lexicon.fillers(lexicon.split(text)) - listed("names", "also a word")
+    words = terms(re.sub(r"(?:n['’]t|['’](?:s|ve|ll|re|d|m))\b", "", text))
+    return [word for word in words if word not in small and word not in ("will", "may")]
+
+
+def keys(text: str) -> set[str]:
+    return set(map(key, content(text)))
+
+
+def is_name(word: str) -> bool:
+    names = listed("names", "female", "male", "either") | listed("kin", "family")
+    return word in names or word.removesuffix("s") in names
+
+
+@dataclass(frozen=True)
+class Question:
+    typed: str
+    model: Embedder | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return _OPENING.sub("", fold(self.typed).replace("’", "'")).rstrip(" ?!.？")
+
+    @cached_property
+    def _sought(self) -> tuple[Sought, str]:
+        for sought, pattern in _SOUGHT.items():
+            if found := re.search(pattern, self.text):
+                return sought, found.groupdict().get("said") or ""
+        return "any", ""
+
+    @property
+    def sought(self) -> Sought:
+        return self._sought[0]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Those that say what it is about."""
+        idle = listed("questions", "asking") | set(terms(self._sought[1]))
+        return list(dict.fromkeys(word for word in content(self.text) if word not in idle))[:_MOST_WORDS]
+
+    @cached_property
+    def names(self) -> set[str]:
+        typed = {word.key for word in lexicon.split(self.typed) if word.text.istitle() and not word.opens}
+        return {word for word in self.words if word in typed or is_name(word)}
+
+    @cached_property
+    def loose(self) -> set[str]:
+        """Words that an answer may well put otherwise: verbs, and the "car" of "which car"."""
+        words = lexicon.split(self.text)
+        verbs = {word.key for at, word in enumerate(words) if _is_verb(words, at)}
+        return (verbs | set(_CLASS.findall(self.text))) - self.names
+
+    def missing(self, text: str, words: Sequence[str] | None = None) -> set[str]:
+        """Those of its words that a text has in no form."""
+        theirs = content(text)
+        known = set(map(key, theirs))
+        return {
+            word
+            for word in (self.words if words is None else words)
+            if key(word) not in known and not any(self._is_form(word, other) for other in theirs)
+        }
+
+    def _is_form(self, word: str, other: str) -> bool:
+        """As "allergic" is of "allergy", and "diss" of "dissertation"."""
+        if word in self.names or not (word + other).isalpha():
+            return word.removesuffix("s") == other.removesuffix("s")
+        shared = len(commonprefix((word, other)))
+        return shared >= 6 or shared == min(len(word), len(other)) >= 4
+
+    def unmeant(self, missing: set[str], text: str) -> set[str]:
+        """Those of some words for which a text has no other word either."""
+        others = [word for word in dict.fromkeys(content(text)) if word.isalpha() and word not in self.words]
+        if not self.model or not others or len(missing) != 1 or missing & self.names:
+            return missing
+        (word,) = missing
+        return (
+            set()
+            if max(self.cosine(word, other) for other in others[:_MOST_WORDS]) >= _SAME_MEANING
+            else missing
+        )
+
+    def cosine(self, one: str, other: str) -> float:
+        if not self.model:
+            return 0.0
+        for text in {one, other} - self._vectors.keys():
+            self._vectors[text] = self.model.embed([text])[0]
+        return float(self._vectors[one] @ self._vectors[other])
+
+    @cached_property
+    def _vectors(self) -> dict[str, Any]:
+        return {}
+
+
+def _is_verb(words: Sequence[Word], at: int) -> bool:
+    word, before = words[at].key, lexicon.key_before(words, at)
+    if not lexicon.is_verb(word) or before in ("the", "my", "our", "a") or (at and words[at - 1].possessive):
+        return False
+    follows_do = any(earlier.key in ("do", "does", "did", "will") for earlier in words[:at])
+    ends_phrase = lexicon.key_after(words, at) in {"", *listed("grammar", "en")}
+    is_inflected = lexicon.is_past(word) or word.endswith("ing")
+    return before in _BEFORE_A_VERB or (ends_phrase and (follows_do or is_inflected))

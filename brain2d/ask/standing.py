@@ -1,0 +1,66 @@
+"""Pages and items as they stand now, for the owner or as the gate lets them through."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from brain2d.brain import Brain
+from brain2d.entry import Page
+from brain2d.language.dates import date_order, written
+from brain2d.vault import items, notes, sharing
+from brain2d.vault.catalog.describing import describe
+from brain2d.vault.items import AgendaItem
+from brain2d.vault.layout import destination_of
+from brain2d.vault.privacy import Gate
+
+
+class Standing:
+    def __init__(self, brain: Brain, now: datetime, *, shared: bool) -> None:
+        self.catalog, self.now, self.today = brain.catalog, now, now.date()
+        self.order = date_order(brain.settings.dates.order)
+        self._brain, self._shared = brain, shared
+        self._when = partial(written.read, now=now, order=self.order)
+        self._open: dict[str, str] = {}
+
+    def text(self, path: str) -> str:
+        return self.open_text(path) if self._shared else notes.read(self._brain.vault, path) or ""
+
+    def open_text(self, path: str) -> str:
+        if path not in self._open:
+            brain = self._brain
+            source = sharing.shareable(brain.vault, brain.cache, Gate(brain.settings.exclude), path)
+            self._open[path] = source.text if source else ""
+        return self._open[path]
+
+    def page(self, path: str) -> Page | None:
+        return self._described(path, self.text(path))
+
+    def title(self, path: str) -> str:
+        page = self.page(path)
+        return page.name if page else path.rpartition("/")[2].removesuffix(".md")
+
+    def items(self, stored: Iterable[AgendaItem]) -> list[AgendaItem]:
+        """A private note may have given a date or a next action to a page that is otherwise open."""
+        if self._shared:
+            ids = {item.id: item.page for item in stored}
+            read = (item for path in dict.fromkeys(ids.values()) for item in self._open_items(path))
+            stored = [item for item in read if item.id in ids]
+        return [item.on(self.today) for item in stored]
+
+    def open_items(self) -> list[AgendaItem]:
+        return [item for item in self.items(self.catalog.items.live()) if item.state == "open"]
+
+    def is_shared(self, item: AgendaItem) -> bool:
+        return self._shared or all(
+            replace(stored, entries=()) in self._open_items(item.page)
+            for stored in self.catalog.items.named([item.id])
+        )
+
+    def _open_items(self, path: str) -> list[AgendaItem]:
+        text = self.open_text(path)
+        return items.read(path, text, self._described(path, text), self._when)
+
+    def _described(self, path: str, text: str) -> Page | None:
+        destination = destination_of(path)
+        return describe(path, destination, text, self._when) if text and destination else None
