@@ -11,6 +11,7 @@ from brain2d.markdown import outside
 
 CLOSEST = "The closest passages:"
 UNSURE = "The vault has nothing that plainly answers this. These passages touch on it:"
+EACH = "One by one:"
 EARLIER = "Earlier, and since corrected:"
 UNKNOWN = "The vault has nothing that answers this."
 
@@ -58,20 +59,21 @@ class Answer:
 
     @property
     def markdown(self) -> str:
-        return self._render(outside.line, lambda said: f"— {markdown.link(said.path, said.title)}")
+        """The lead is a list item too, as it is those that `forget` takes out of a page."""
+        return self._render(outside.line, lambda said: f"— {markdown.link(said.path, said.title)}", "- ")
 
     def for_terminal(self, root: Path) -> str:
         numbers = {path: number for number, path in enumerate(self.sources, 1)}
-        body = self._render(str, lambda said: f"[{numbers[said.path]}]")
+        body = self._render(str, lambda said: f"[{numbers[said.path]}]", "")
         files = "\n".join(f"[{number}] {root / path}" for path, number in numbers.items())
         return f"{body}\n\n{files}".strip()
 
-    def _render(self, escaped: Callable[[str], str], source: Callable[[Statement], str]) -> str:
+    def _render(self, escaped: Callable[[str], str], source: Callable[[Statement], str], bullet: str) -> str:
         def cited(said: Statement) -> str:
             noted = f" (noted {said.day.day} {said.day:%B %Y})" if said.day else ""
-            return f"{escaped(said.text)}{noted} {source(said)}" if said.path else escaped(said.text)
+            return f"{escaped(said.text)} {source(said)}{noted}" if said.path else escaped(said.text)
 
-        blocks = [cited(self.lead)] if self.lead else []
+        blocks = [bullet * bool(self.sources) + cited(self.lead)] if self.lead else []
         for part in self.parts:
             blocks += [escaped(part.heading), "\n".join(f"- {cited(said)}" for said in part.statements)]
         return "\n\n".join(filter(None, blocks))

@@ -34,6 +34,7 @@ _MARKUP = re.compile(
 )
 _NO_WORDS = re.compile(r"\s*+(?:#{1,6} |```|~~~|[-=*_|: ]*+$)")
 _DAY = re.compile(r"^[0-9-]{10}: ")
+_CLOCK = re.compile(r"^[-*+] \d\d:\d\d ")  # of a line in the journal
 _ASKING = "get know tell say said note notes noted remember vault mention write wrote"
 _DESCRIBING = ("context", "one_liner", "summary", "description")
 _OF_AN_ITEM = (
@@ -135,7 +136,7 @@ def facts(title: str, text: str) -> Iterator[str]:
 def _unboxed(row: str) -> str:
     """What is done or cancelled must not be quoted as if it were still to do."""
     if not (box := boxes.parse(row)):
-        return row
+        return _CLOCK.sub("- ", row) if blocks.MARK.search(row) else row
     return {"done": "Done: ", "dropped": "Cancelled: "}.get(box.state, "") + box.words
 
 

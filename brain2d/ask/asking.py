@@ -116,7 +116,9 @@ def _led_by_llm(question: Question, parts: list[Part], withheld: list[Found], wh
     apart = [replace(unseen, heading="From notes that the LLM may not see:")] * (unseen.heading == CLOSEST)
     if checked.statements:
         return Answer(
-            question.typed, checked.statements[0], (Part("", checked.statements[1:]), *general, *apart)
+            question.typed,
+            checked.statements[0],
+            (Part("Also:" * bool(checked.statements[1:]), checked.statements[1:]), *general, *apart),
         )
     lead = leading.answer(question, withheld, when).lead
     return Answer(question.typed, lead, (*[checked] * (not lead), *general, *apart))
@@ -145,12 +147,13 @@ def _find(brain: Brain, searcher: Searcher, question: str, *, shared: bool) -> l
             if hit.path in found or (shared and not source):
                 continue
             text = source.text if source and shared else notes.read(brain.vault, hit.path) or ""
-            passages = answering.passages(question, hit.title, text, hit.snippet)
+            title = hit.title[:1].upper() + hit.title[1:]
+            passages = answering.passages(question, title, text, hit.snippet)
             if source and source.text != text:
                 source = None  # the gate keeps some of it back
             # A page that gathers notes was last saved for the newest of them.
             day = None if folder or hit.type in ("person", "project") else hit.date
-            found[hit.path] = Found(hit.path, hit.title, passages, source, bool(folder), day)
+            found[hit.path] = Found(hit.path, title, passages, source, bool(folder), day)
     return list(found.values())
 
 

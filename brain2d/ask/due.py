@@ -1,4 +1,4 @@
-"""Questions that the items answer: what is due, owed or on a list, when a thing is, and whether it is done."""
+"""Questions that the items answer: what is due, owed or on a list, when a thing is, and if it is done."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,10 +7,9 @@ from datetime import date, timedelta
 
 from brain2d.agenda.sorting import soonest
 from brain2d.ask import wording
-from brain2d.ask.answer import Answer, Part, Statement
-from brain2d.ask.question import Question, content, keys
+from brain2d.ask.answer import EACH, Answer, Part, Statement
+from brain2d.ask.question import Question, key, keys
 from brain2d.ask.standing import Standing
-from brain2d.language import lexicon
 from brain2d.language.dates import find_due
 from brain2d.language.lexicon import listed
 from brain2d.markdown import frontmatter
@@ -25,8 +24,9 @@ _PERIOD = re.compile(r"\b(?:(this|next|the) (weekend|week|month)|(?:next|within)
 _OWED = re.compile(r"\b(?:ow(?:es?|ed|ing)|waiting (?:for|on)|waiting$|chase)\b")
 _I_OWE = re.compile(r"\b(?:i|we) (?:still )?owe\b")
 _SHOPPING = re.compile(r"^what .*\b(?:to (?:buy|get)$|(?:from|at) the (?:shops?|store|supermarket)$|out of$)")
+_A_LIST = re.compile(r"\b(?:my|the|our|on) (?!my |the |our |to.?do)((?:[\w-]+ ){0,2}\w*list)$")
 _ASKS_IF_DONE = re.compile(r"^(?:did|have|has)\b|\b(?:done|finished|paid|sent|sorted|yet)$")
-_ASKS_HOW = re.compile(r"\bstatus of\b|^what(?:'s| is| has)? happen(?:ed|ing) (?:to|with)\b")
+_ASKS_HOW = re.compile(rf"\bstatus of\b|^what(?:'s| is| has)? happen(?:ed|ing) (?:to|with)\b|{_OWED.pattern}")
 _LOOKED_AT = 30  # items whose pages are read
 
 
@@ -66,19 +66,20 @@ def _owed(question: Question, vault: Standing) -> Answer | None:
 
 
 def _list(question: Question, vault: Standing) -> Answer | None:
-    is_shopping = _SHOPPING.search(question.text)
-    if not is_shopping and not re.search(r"\b(?:on|in|my|the|our) (?:[\w-]+ ){0,2}\w*list\b", question.text):
+    text = "my shopping list" if _SHOPPING.search(question.text) else question.text
+    if not (asked := _A_LIST.search(text)):
         return None
-    said = keys(
-        "shopping" if is_shopping else question.text.replace("list", " ").replace("grocery", "shopping")
-    )
     lines = vault.items(item for item in vault.catalog.items.everything() if item.list)
-    names = {item.list for item in lines if item.list}
-    named = [name for name in sorted(names) if (own := keys(name) - {"list"}) and own <= said]
-    if not (name := max(named or (() if _subject(question, "of a list") else names), key=len, default=None)):
+    said = _list_keys(asked[1])
+    names = sorted({item.list for item in lines if item.list and said <= _list_keys(item.list)}, key=len)
+    if not names:
         return None
-    found = [item for item in lines if item.list == name and item.state == "open"]
-    return _listed(question, vault, f"On the {name.lower()}", found, f"The {name.lower()} is empty.")
+    found = [item for item in lines if item.list == names[0] and item.state == "open"]
+    return _listed(question, vault, f"On the {names[0].lower()}", found, f"The {names[0].lower()} is empty.")
+
+
+def _list_keys(name: str) -> set[str]:
+    return keys(re.sub(r"grocer\w+", "shopping", name.lower().replace("list", " ")))
 
 
 def _due(question: Question, vault: Standing) -> Answer | None:
@@ -117,50 +118,42 @@ def _listed(
     text = f"{opening}: {wording.series([one.text for one in said])}."
     if len(said) == 1:
         return Answer(question.typed, replace(said[0], text=text))
-    return Answer(question.typed, Statement(text, "", "", shared=True), (Part("", said),))
+    return Answer(question.typed, Statement(text, "", "", shared=True), (Part(EACH, said),))
 
 
 def one(question: Question, vault: Standing, pages: Collection[str]) -> Answer | None:
     """About the item that a question names. `pages` are those that a search for it found."""
-    if not (
-        question.sought in ("time", "whether")
-        or _ASKS_HOW.search(question.text)
-        or _OWED.search(question.text)
-    ):
+    if question.sought not in ("time", "whether") and not _ASKS_HOW.search(question.text):
         return None
-    about = _subject(question, "of an item") or question.words
-    near = [
+    about = [word for word in _subject(question, "of an item") if word != "money"] or question.words
+    near = (
         item
         for item in vault.catalog.items.everything()
         if item.page in pages or len(question.missing(_names(item), about)) < len(about)
-    ]
-    ranked = sorted(vault.items(near), key=lambda item: _rank(question, about, item))[:_LOOKED_AT]
-    fitting = (
-        item
-        for item in ranked
-        if about and _can_answer(question, item) and _is_meant(question, about, item, vault)
     )
-    if not (item := next(fitting, None)):
-        return None
-    return Answer(
-        question.typed, stated(vault, item, _verdict(question, item) + wording.sentence(item, vault.today))
-    )
+    able = [item for item in vault.items(near) if about and _can_answer(question, item)]
+    for item in sorted(able, key=lambda item: _rank(question, about, item))[:_LOOKED_AT]:
+        if _is_meant(question, about, item, vault):
+            text = _verdict(question, item) + wording.sentence(item, vault.today)
+            return Answer(question.typed, stated(vault, item, text))
+    return None
 
 
 def _rank(question: Question, about: Sequence[str], item: AgendaItem) -> tuple[int, bool, bool, int]:
-    """Of those that fit as well, the next to come, else the last that was."""
+    """The thing itself before a task about it. Then the next to come, else the last that was."""
     is_open = item.state == "open"
     looks_back = bool(re.match(r"when (?:did|was)\b", question.text))
     day = (item.day or item.last_done or (date.max if is_open else date.min)).toordinal()
-    is_aside = item.kind != "event" and bool(
-        re.search(r"\b(?:appointment|appt|seeing|meeting)\b", question.text)
+    is_errand = (
+        bool(verb := _verb(item)) and key(verb) not in keys(question.text) and "due" not in question.text
     )
-    return (
-        len(question.missing(_names(item), about)),
-        is_aside,
-        is_open == looks_back,
-        day if is_open else -day,
-    )
+    missing = question.missing(_names(item), about)
+    return len(missing), is_errand, is_open == looks_back, day if is_open else -day
+
+
+def _verb(item: AgendaItem) -> str:
+    first = item.title.lower().partition(" ")[0]
+    return first if item.kind == "task" and first in listed("verbs", "english") else ""
 
 
 def _can_answer(question: Question, item: AgendaItem) -> bool:
@@ -173,39 +166,31 @@ def _can_answer(question: Question, item: AgendaItem) -> bool:
 
 def _is_meant(question: Question, about: Sequence[str], item: AgendaItem, vault: Standing) -> bool:
     """A present for Mum's birthday is not her birthday, and to call the plumber is not to pay him."""
-    if question.sought == "time" and about[-1] in ("birthday", "bday", "anniversary") and item.kind == "task":
+    if about[-1] in ("birthday", "bday", "anniversary") and _verb(item):
         return False
-    in_title = question.missing(_names(item), about)
-    told = (
-        ""
-        if item.line or item.key
-        else frontmatter.split(vault.text(item.page))[1].partition("## Related")[0]
-    )
-    missing = question.missing(told, [*in_title])
-    has_own_verb = item.kind == "task" and lexicon.is_verb(next(iter(content(item.title)), ""))
-    if not has_own_verb and (question.sought == "time" or item.kind != "event") and missing != set(about):
+    missing = question.missing(_names(item), about)
+    if missing == set(about) and question.sought != "time":
+        return False
+    if missing and not item.line and not item.key:
+        told = frontmatter.split(vault.text(item.page))[1].partition("## Related")[0]
+        missing = question.missing(told, [*missing])
+    if not _verb(item) and (question.sought == "time" or item.kind != "event") and missing != set(about):
         missing -= question.loose
-    if in_title == set(about) and question.sought != "time":
-        return False
     return not question.unmeant(missing, item.title)
 
 
 def _verdict(question: Question, item: AgendaItem) -> str:
+    text = question.text
     if (
         question.sought != "whether"
         or item.repeat
-        or re.search(r"\b(?:cancel+ed|moved?|off)\b", question.text)
+        or re.search(r"\b(?:cancel+ed|moved?|off|got an?y?)\b", text)
     ):
         return ""
-    if "still" in question.text.split():
+    if re.search(r"\b(?:still|owes?|need to)\b", text):
         return {"open": "Yes: ", "done": "No: ", "dropped": "No: "}.get(item.state, "")
     answers = {"open": "No, not yet: ", "done": "Yes: ", "dropped": "No: "}
-    is_about_doing = _ASKS_IF_DONE.search(question.text) and item.kind != "event"
-    return (
-        answers.get(item.state, "")
-        if is_about_doing and not re.search(r"\bgot (?:an?|any)\b", question.text)
-        else ""
-    )
+    return answers.get(item.state, "") if _ASKS_IF_DONE.search(text) and item.kind != "event" else ""
 
 
 def stated(vault: Standing, item: AgendaItem, text: str) -> Statement:

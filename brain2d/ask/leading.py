@@ -1,4 +1,4 @@
-"""The one sentence that answers a question: it is about all that is asked, has what is sought, and still holds."""
+"""The one sentence that answers: it is about all that is asked, has what is sought, and still holds."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,29 +13,38 @@ from brain2d.language import lexicon
 from brain2d.language.dates import mentions
 from brain2d.language.lexicon import listed
 from brain2d.language.sentences import sentences
+from brain2d.language.slips import is_word
 from brain2d.language.terms import fold, terms
 
-_NUMBER = r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred|thousand|half|free)\b"
+_NUMBER = r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred|thousand|twice|once)\b"
+_STREET = r"\b(?:road|street|lane|avenue|drive|close|rd|st|ave)\b"
 _HAS: dict[Sought, str] = {
     "phone": r"\d(?:[ ().-]{0,2}\d){5}",
     "email": r"\w@\w",
-    "code": r"\d\d|\w\d|\d\w|(?:\b(?:is|now|to)|[:=]) (?!not\b|the\b|a\b|in\b|on\b)\S+$|(?:word|code)(?: is|:) (?!not\b)",
+    "code": r"\w\d|\d\w|(?:\b(?:is|now|to)|[:=]) \S+$|(?:word|code)(?: is|:) (?!not\b)",
     "price": _NUMBER,
     "number": _NUMBER,
     "colour": rf"\b(?:{'|'.join(sorted(listed('questions', 'colour')))}|colou?r(?: is|:))\b",
-    "place": r"\b(?:in|at|on|to|under|behind|near|by|from|inside|beside|above|with|join(?:ed|s)|for|address)\b:? \w"
-    r"|\b(?:road|street|lane|avenue|rd|st|location is|city is)\b",
+    "address": rf"{_STREET}|\b(?:address|lives|moved to|at (?:number|no))\b",
+    "place": r"\b(?:in|at|on|to|under|behind|near|by|from|inside|beside|above|with|join(?:ed|s)|for)\b:? \w"
+    rf"|{_STREET}|\b(?:address|location|city|employer|company) is\b",
 }
-_LOOSE_TIME = r"\b(?:1[5-9]|20)\d\d\b|\b(?:every|ago|yesterday|last|spring|summer|autumn|winter|daily|weekly|\w+days)\b|\bin (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+_VALUES = ("phone", "email", "code", "price", "number", "colour", "address")
+_MONEY = re.compile(r"(?i)[$€£¥]|\d ?(?:k|quid|bucks|pounds|euros?|dollars|an? \w+|per \w+)\b")
+_LOOSE_TIME = re.compile(
+    r"\b(?:1[5-9]|20)\d\d\b|\bin (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+    r"|\b(?:every|ago|yesterday|last|spring|summer|autumn|winter|daily|weekly|monthly|\w+days)\b"
+)
 _UNTOLD = re.compile(
-    r"\?$|^(?:(?:i |we )?(?:need|have|must|should|want)(?: to)? )?(?:ask|find|check|look up|get|change|reset|wonder)\b"
+    r"\?$|^(?:(?:done|cancelled): )?(?:(?:i |we )?(?:need|have|must|should|want)(?: to)? )?"
+    r"(?:ask|find|check|look up|get|change|reset|wonder)\b(?! (?:is|in)\b)"
     r"|\b(?:forgot(?:ten)?|(?:don't|do not) know|no idea|can't (?:find|remember))\b"
 )
 _REFERS_BACK = re.compile(r"(?i)(?:he|she|it|they|his|her|its|their|that|this)\b")
 _GIVEN_UP = re.compile(
-    r"(?i)\s*\((?:not|was|used to be|previously|instead of)\b[^)]*\)"
-    r"|(?:,| -| —|;) (?:and )?(?:not|(?:it )?was|(?:it )?used to be|previously|up from|down from|no longer) [^,;]+?(?=[,;]|\.?$)"
-    r"| (?:instead of|rather than) [^,;]+?(?=[,;]|\.?$)| not \S*\d[^,; ]*?(?=[,; ]|\.?$)"
+    r"(?i) ?\((?:not|was|used to be|previously|instead of)\b[^)]*\)| not \S*\d[^,; ]*?(?=[,; ]|\.?$)"
+    r"|(?:(?:,| -| —|;) (?:and )?(?:not|(?:it )?(?:was|used to be)|previously|(?:up|down) from|no longer)"
+    r"| instead of| rather than| up from| down from) [^,;]+?(?=[,;]|\.?$)"
 )
 _FROM_TO = re.compile(
     r"(?i)\b(changed|moved|moving|switched|up|down|raised|went|gone) from [^,;]{1,40}?(?= to )"
@@ -44,25 +53,29 @@ _LEFT = re.compile(r"(?i)\b(?:has |have )?left [^,;]{1,30}?(?:,| and) (?=\w)")
 
 
 def answer(question: Question, found: Sequence[Found], now: datetime) -> Answer:
-    evidence = answering.quoted(question.typed, found, question.model)
+    evidence = answering.quoted(question.typed, found, question.model).statements
     said = [one for page in found for one in _sentences(page) if _has_sought(question, one, now)]
     fitting = [one for one in said if _is_about(question, one)]
     if not fitting:
-        return Answer(
-            question.typed, None, (Part(UNSURE if evidence.statements else UNKNOWN, evidence.statements),)
-        )
-    lead = max(fitting, key=lambda one: _score(question, one))
-    for one in sorted(said, key=_age):
-        if corrects(one, lead) and _goes_on(question, one, lead):
-            lead = one
-    earlier = {one.text: one for one in fitting if corrects(lead, one)}
-    others = (one for one in evidence.statements if not any(text in one.text for text in earlier))
+        return Answer(question.typed, None, (Part(UNSURE if evidence else UNKNOWN, evidence),))
+    lead = _latest(question, max(fitting, key=lambda one: _score(question, one)), said)
     shown = _standing_alone(question, lead)
-    parts = (
-        Part(EARLIER, tuple(earlier.values())),
-        Part(CLOSEST, tuple(one for one in others if one.text != shown.text)),
-    )
-    return Answer(question.typed, shown, tuple(part for part in parts if part.statements))
+    earlier = {one.text: one for one in fitting if corrects(lead, one)}
+    return Answer(question.typed, shown, _evidence(shown, earlier, evidence))
+
+
+def _evidence(lead: Statement, earlier: dict[str, Statement], near: Sequence[Statement]) -> tuple[Part, ...]:
+    others = (one for one in near if one.text != lead.text and not any(old in one.text for old in earlier))
+    parts = (Part(EARLIER, tuple(earlier.values())), Part(CLOSEST, tuple(others)))
+    return tuple(part for part in parts if part.statements)
+
+
+def _latest(question: Question, lead: Statement, said: list[Statement]) -> Statement:
+    for one in sorted(said, key=_age):
+        is_news = question.sought == "whether" and _age(one) > _age(lead) and _is_about(question, one)
+        if is_news or (corrects(one, lead) and _goes_on(question, one, lead)):
+            lead = one
+    return lead
 
 
 def _sentences(page: Found) -> Iterator[Statement]:
@@ -77,58 +90,80 @@ def _sentences(page: Found) -> Iterator[Statement]:
 
 
 def _has_sought(question: Question, said: Statement, now: datetime) -> bool:
-    text = fold(said.text).replace("’", "'")
+    text = fold(current(said.text)).replace("’", "'")
     if question.sought == "whether":
         return not _UNTOLD.search(text)
-    is_wish = _UNTOLD.search(text) and (question.sought != "time" or text.endswith("?"))
     news = set(terms(text)) - set(terms(question.text))
+    is_wish = text.endswith("?") if question.sought == "time" else _UNTOLD.search(text)
     if is_wish or not news - listed("grammar", "en"):
         return False
     if question.sought == "time":
-        spoken = mentions.languages(text)
-        return bool(
-            mentions.dates(text, spoken, now, None)
-            or mentions.times(text, spoken, now)
-            or re.search(_LOOSE_TIME, text)
-            or (said.day and question.text.startswith("when did"))
-        )
+        return _tells_time(text, now) or bool(said.day and question.text.startswith("when did"))
     if question.sought == "person":
         return _names_someone(question, said, news)
-    unasked = re.sub(r"\w*\d\w*", lambda number: number[0] * (number[0] in news), text)
+    unasked = re.sub(r"\w*\d\w*", lambda number: number[0] * (number[0] in news), _undated(text, now))
     return bool(re.search(_HAS.get(question.sought, ""), unasked.rstrip(".")))
 
 
+def _tells_time(text: str, now: datetime) -> bool:
+    spoken = mentions.languages(text)
+    return bool(
+        mentions.dates(text, spoken, now, None)
+        or mentions.times(text, spoken, now)
+        or _LOOSE_TIME.search(text)
+    )
+
+
+def _undated(text: str, now: datetime) -> str:
+    """The 24 of "24 June" is no amount."""
+    for day in reversed(mentions.dates(text, mentions.languages(text), now, None)):
+        if re.search(r"^\d{4}-|\d(?:st|nd|rd|th)", text[day.start : day.end]) or (
+            day.parts.month and re.search("[a-z]", text[day.start : day.end])
+        ):
+            text = f"{text[: day.start]}then{text[day.end :]}"
+    return text
+
+
 def _names_someone(question: Question, said: Statement, news: set[str]) -> bool:
-    if (
-        said.path.lower().startswith("people/")
-        or (re.match(r"who(?:'s| is| was) \w+(?: \w+)?$", question.text)
-        and question.names)
-    ):
+    asks_of_name = question.names and re.fullmatch(r"who(?:'s| is| was) \w+(?: \w+)?", question.text)
+    if asks_of_name or said.path.lower().startswith("people/"):
         return True
-    capitals = {word.key for word in lexicon.split(said.text) if word.capital}
-    everyday = listed("common") | listed("grammar") | listed("verbs")
-    return any(is_name(word) or word in listed("kin") or word in capitals - everyday for word in news)
+    capitals = {word.key for word in lexicon.split(said.text) if word.capital and not is_word(word.key)}
+    return any(is_name(word) or word in listed("kin") or word in capitals for word in news)
 
 
 def _is_about(question: Question, said: Statement) -> bool:
     """To share a name with the question is not enough, nor to stand on a page whose title does."""
-    words, text = set(question.words), f"{said.title} {said.text}"
-    missing = question.missing(text)
-    if question.sought == "price":
-        missing -= {word for word in words if key(word) == key("cost")}
-    if question.sought in ("number", "code") and re.search(_HAS["phone"], said.text):
-        missing -= {"number"}
-    if not words or missing == words or missing & question.names:
+    words = set(question.words)
+    text = said.text if question.sought == "whether" else current(said.text)
+    missing = question.missing(f"{said.title} {text}") - _implied(question, text)
+    if missing == words or missing & question.names or _is_anothers(question, text):
         return False
-    if (
-        question.sought in ("any", "whether", "place", "person", "time")
-        and question.missing(said.text) == words
-        and not _REFERS_BACK.match(said.text)
-    ):
+    if question.sought not in _VALUES and question.missing(text) == words and not _REFERS_BACK.match(text):
         return False
     if words - question.names - missing and question.sought != "whether":
         missing -= question.loose
-    return len(missing) <= len(words) // 5 or not question.unmeant(missing, said.text)
+    return len(missing) <= len(words) // 5 or not question.unmeant(missing, text)
+
+
+def _implied(question: Question, text: str) -> set[str]:
+    """ "£40" says "costs", and a row of digits "number"."""
+    if question.sought == "price" and _MONEY.search(text):
+        return {word for word in question.words if key(word) == key("cost")}
+    if (
+        question.sought == "place"
+        and re.search(r"\bin [A-Z]", text)
+        and not re.search(r"\b(?:was|were)\b", text)
+    ):
+        return {"based"} & {*question.words}
+    return {"number"} & {*question.words} if re.search(_HAS["phone"], text) else set()
+
+
+def _is_anothers(question: Question, text: str) -> bool:
+    """Her passport is not mine."""
+    mine = re.search(r"\b(?:my|our) (\w+)\b(?!')", question.text)
+    theirs = mine and rf"(?i)(?:\bhis|\bher|\btheir|(?<!\bit)(?<!\bhe)(?<!that)['’]s) {mine[1]}\b"
+    return bool(theirs and re.search(theirs, text))
 
 
 def _score(question: Question, said: Statement) -> float:
@@ -164,7 +199,7 @@ def corrects(newer: Statement, older: Statement) -> bool:
 
 
 def _goes_on(question: Question, newer: Statement, older: Statement) -> bool:
-    """Whether it is about the same thing: "the code is now 12" may follow the gate's, "the alarm code" not."""
+    """Whether it is about the same thing. "The code is now 12" may be the gate's, "the alarm code" not."""
     subject = re.split(r"(?i)\b(?:is|are|has|have|now|changed|moved|went|gone)\b|\d", newer.text)[0]
     others = (
         keys(subject) - keys(f"{older.title} {older.text}") - keys(" ".join(listed("questions", "corrects")))
@@ -182,7 +217,7 @@ def _goes_on(question: Question, newer: Statement, older: Statement) -> bool:
 
 def current(text: str) -> str:
     """Without the value that it replaces."""
-    return _LEFT.sub("", _FROM_TO.sub(r"\1", _GIVEN_UP.sub("", text)))
+    return _LEFT.sub("", _GIVEN_UP.sub("", _FROM_TO.sub(r"\1", text)))
 
 
 def _standing_alone(question: Question, said: Statement) -> Statement:

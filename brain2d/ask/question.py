@@ -4,28 +4,43 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from os.path import commonprefix
 from typing import Any, Literal
 
 from brain2d.language import lexicon, likeness
 from brain2d.language.lexicon import Word, listed
+from brain2d.language.slips import is_word
 from brain2d.language.terms import fold, terms
 from brain2d.models.embedder import Embedder
 
 Sought = Literal[
-    "time", "phone", "email", "code", "price", "number", "colour", "person", "place", "whether", "any"
+    "time",
+    "phone",
+    "email",
+    "code",
+    "price",
+    "number",
+    "colour",
+    "person",
+    "address",
+    "place",
+    "whether",
+    "any",
 ]
 
 # The first that fits. What it matches as `said` need not stand in the answer.
 _SOUGHT: dict[Sought, str] = {
-    "time": r"^(?:by |until )?when|\b(?:what|which) (?P<said>time|day|date|year|month)\b|\b(?:birthday|deadline)$",
+    "time": r"^(?:by |until )?when|\b(?:what|which) (?P<said>time|day|date|year|month)\b"
+    r"|^what.*\b(?:birthday|deadline)$",
     "whether": r"^(?:is|are|am|was|were|do|does|did|has|have|can|will|should)\b",
     "person": r"^who",
-    "place": r"^where|(?<!mail )(?<!ip )\b(?P<said>address)$",
+    "place": r"^where",
+    "address": r"(?<!mail )(?<!ip )(?<!web )\b(?P<said>address)$",
     "email": r"^what.*\b(?P<said>e-?mail(?: address)?)$",
     "phone": r"\b(?P<said>(?:phone|mobile|cell|telephone)(?: number)?$|(?:phone|mobile) number)",
-    "price": r"^how much (?:is|are|was|were|do|does|did|will|would)\b(?!.*\bweigh)|^what.*\b(?:cost|price|charge|rate|fee)s?\b",
-    "number": r"^how (?:much|many|(?P<said>old|long|far|big|tall|wide|high|heavy))\b|^what.*\b(?:number|size|budget|dose)\b",
+    "price": r"^how much (?:is|are|was|were|do|does|did|will|would)\b(?!.*\bweigh)"
+    r"|^what.*\b(?:cost|price|charge|rate|fee)s?\b",
+    "number": r"^how (?:much|many|(?P<said>long|far|big|tall|wide|high|heavy)|old)\b"
+    r"|^what.*\b(?:number|size|budget|dose)\b",
     "code": r"^what.*\b(?:password|passcode|(?:post|zip)?code|pin|id|combination)\b",
     "colour": r"\b(?P<said>colou?r)\b",
 }
@@ -106,7 +121,8 @@ class Question:
         """Words that an answer may well put otherwise: verbs, and the "car" of "which car"."""
         words = lexicon.split(self.text)
         verbs = {word.key for at, word in enumerate(words) if _is_verb(words, at)}
-        return (verbs | set(_CLASS.findall(self.text))) - self.names
+        named = set(_CLASS.findall(self.text))  # unless nothing else tells what is asked
+        return (named if named and verbs & {*self.words} else verbs) - self.names
 
     def missing(self, text: str, words: Sequence[str] | None = None) -> set[str]:
         """Those of its words that a text has in no form."""
@@ -122,8 +138,8 @@ class Question:
         """As "allergic" is of "allergy", and "diss" of "dissertation"."""
         if word in self.names or not (word + other).isalpha():
             return word.removesuffix("s") == other.removesuffix("s")
-        shared = len(commonprefix((word, other)))
-        return shared >= 6 or shared == min(len(word), len(other)) >= 4
+        shared = min(len(word), len(other), 6)
+        return shared >= 4 and word[:shared] == other[:shared] and not _are_two_words(word, other)
 
     def unmeant(self, missing: set[str], text: str) -> set[str]:
         """Those of some words for which a text has no other word either."""
@@ -147,6 +163,12 @@ class Question:
     @cached_property
     def _vectors(self) -> dict[str, Any]:
         return {}
+
+
+def _are_two_words(word: str, other: str) -> bool:
+    """ "Pass" is not short for "passport"."""
+    short, long = sorted((word, other), key=len)
+    return len(short) < 6 and is_word(short) and len(long) - len(short) > 2
 
 
 def _is_verb(words: Sequence[Word], at: int) -> bool:

@@ -49,12 +49,14 @@ def sentence(item: AgendaItem, today: date) -> str:
 
 def _standing(item: AgendaItem, today: date) -> str:
     done = f" on {day(item.last_done, today)}" if item.last_done else ""
+    if item.state == "done" and item.kind == "event" and item.day:
+        return f"was on {moment(item, today)}"
     if item.state == "open":
         return _open(item, today) + f", and was last done{done}" * bool(done and item.repeat)
+    how = "received" if item.kind == "waiting" else "finished"
+    was_due = f"; it was due on {moment(item, today)}" * bool(item.day)
     return {
-        "done": f"is done: it was {'received' if item.kind == 'waiting' else 'finished'}{done}"
-        if done
-        else "is done",
+        "done": f"is done: it was {how}{done}" if done else f"is done{was_due}",
         "dropped": "was cancelled",
         "someday": "is put off until some day",
         "past": f"was on {moment(item, today)}",

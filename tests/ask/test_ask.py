@@ -48,11 +48,14 @@ def llm(monkeypatch):
 
 
 def test_it_quotes_the_passage_and_names_its_file(reader):
+    reader.write("Home/boiler.md", f"---\ndate: 2031-01-02\n---\n{NOTES['Home/boiler.md']}")
     assert reader.json("ask", QUESTION) == {
         "question": QUESTION,
         "lead": "The boiler pressure should stay near 1.5 bar.",
-        "answer": "The closest passages:\n\n"
-        "- The boiler pressure should stay near 1.5 bar. — [[Home/boiler|Boiler]]",
+        "lead_date": "2031-01-02",
+        "lead_source": "Home/boiler.md",
+        "answer": "- The boiler pressure should stay near 1.5 bar. — [[Home/boiler|Boiler]]"
+        " (noted 2 January 2031)",
         "sources": ["Home/boiler.md"],
     }
     out = reader.run("ask", "what is the code of the safe").out
@@ -63,15 +66,11 @@ def test_meaning_finds_an_answer_and_a_shared_name_does_not(reader, owner):
     assert "Subaru" in owner.json("ask", "Which car did Sarah buy?")["answer"]
     assert owner.json("ask", "Where does Sarah work?")["answer"].startswith(UNSURE)
     for question in ("What is the capital of Peru?", "When is Sarah's wedding anniversary?"):
-        assert owner.json("ask", question) == {
-            "question": question,
-            "lead": None,
-            "answer": UNKNOWN,
-            "sources": [],
-        }
+        answer = owner.json("ask", question)
+        assert (answer["lead"], answer["answer"], answer["sources"]) == (None, UNKNOWN, [])
 
 
-def test_the_wiki_comes_first_without_what_is_superseded(reader):
+def test_the_wiki_is_evidence_without_what_is_superseded(reader):
     reader.write(
         "wiki/heating.md",
         "# Heating\n\nThe plumber wants the boiler pressure checked monthly.\n\n"
@@ -79,7 +78,7 @@ def test_the_wiki_comes_first_without_what_is_superseded(reader):
         " *(superseded by [[wiki/heating#^abcdefgh-w111111|this]])* ^abcdefgh-w000000\n",
     )
     answer = reader.json("ask", QUESTION)
-    assert answer["sources"] == ["wiki/heating.md", "Home/boiler.md"]
+    assert answer["sources"] == ["Home/boiler.md", "wiki/heating.md"]
     assert "9 bar" not in answer["answer"]
 
 
@@ -107,8 +106,8 @@ def test_what_is_due_comes_from_the_tasks(offline_owner):
     }
     answers = {question: asking.ask(brain, question) for question in expected}
     assert {q: " ".join(path[6:-3] for path in a.sources) for q, a in answers.items()} == expected
-    assert "Tax: Sat 2031-03-01, overdue" in answers["What is overdue?"].markdown
-    assert answers["What is due on Saturday?"].markdown == "Nothing is due on Sat 2031-03-08."
+    assert "Tax, Saturday 1 March, overdue" in answers["What is overdue?"].markdown
+    assert answers["What is due on Saturday?"].markdown == "Nothing is due on Saturday 8 March."
     assert not asking.ask(brain, "How to do my tax?").markdown.startswith("Open")
     assert asking.ask(brain, "Was the flood due to a burst pipe?").markdown == UNKNOWN
 
@@ -129,12 +128,13 @@ def test_an_llm_cites_only_what_it_was_given_and_sees_nothing_private(reader, ll
     reader.write("AGENTS.md", "Answer like a plumber.\n")
     llm.script(reply)
     answer = reader.json("ask", QUESTION)
-    assert answer["answer"].split("\n\n") == [
+    assert re.sub(r" \(noted .*", "", answer["answer"]).split("\n\n") == [
         "- Keep it at 1.5 bar, says nowhere \\<img src=x>. — [[Home/boiler|Boiler]]",
         "General knowledge, from the LLM and not from your vault: Most run at 1 to 2 bar. # Done",
         "From notes that the LLM may not see:",
-        "- The boiler pressure valve hides 4711. — [[Home/secret|secret]]",
+        "- The boiler pressure valve hides 4711. — [[Home/secret|Secret]]",
     ]
+    assert answer["lead"].startswith("Keep it at 1.5 bar")
     (request,) = llm.requests
     assert "4711" not in str(request.body) and "like a plumber" in str(request.body)
 
@@ -193,10 +193,8 @@ def test_a_private_date_on_an_open_project_is_not_shared(offline_owner):
     offline_owner.write("projects/shed.md", "---\nstatus: active\n---\n")
     offline_owner.capture("private: project: Shed: next step is to hide the gift by 2031-03-07")
     brain = Brain.open(config.load())
-    assert "2031-03-07" in asking.ask(brain, "my open tasks").markdown
-    assert (
-        asking.ask(brain, "my open tasks", shared=True).markdown == "Open:\n\n- Shed — [[projects/shed|Shed]]"
-    )
+    assert "7 March" in asking.ask(brain, "my open tasks").markdown
+    assert asking.ask(brain, "my open tasks", shared=True).markdown == "Nothing is open."
 
 
 def test_without_the_method_a_question_waits(reader):

@@ -1,0 +1,124 @@
+from datetime import datetime
+
+import pytest
+
+from brain2d import config
+from brain2d.ask import asking, leading
+from brain2d.brain import Brain
+
+PAGES = {
+    "admin/dentist.md": "---\nkind: event\nstatus: todo\ndue_date: 2031-03-13\ndue_time: '10:00'\n---\n"
+    "- 2031-03-01: dentist on the 7th at 9\n",
+    "admin/gig.md": "---\nkind: event\nstatus: cancelled\ndue_date: 2031-03-08\n---\n",
+    "admin/pay-the-water-bill.md": "---\nstatus: done\n---\n",
+    "admin/call-the-plumber.md": "---\nstatus: todo\n---\n",
+    "admin/buy-a-present-for-toms-birthday.md": "---\nstatus: todo\ndue_date: 2031-03-20\n---\n",
+    "admin/shopping-list.md": "---\nkind: list\n---\n- [x] Milk\n- [ ] Eggs\n- [ ] Tin foil\n",
+    "people/priya.md": "---\nbirthday: 4 May\nphone: 0113 496 0000\n---\n"
+    "## Waiting for\n- [ ] Send the slides 📅 2031-03-07\n\n## Notes\n"
+    "- 2031-02-20: Priya moved to Leeds\n- 2031-02-10: she has a nut allergy\n"
+    "- 2031-01-05: Priya lives in York\n",
+    "people/tom.md": "- 2031-02-01: Tom went to Rome on 3 January\n"
+    "- 2031-01-09: ask Tom for his phone number\n",
+    "projects/kitchen.md": "---\nstatus: active\n---\n- [ ] Order the tiles 📅 2031-03-11\n\n"
+    "- 2031-03-02: the budget is now 9000, not 8000\n- 2031-02-02: the budget is 8000\n",
+    "Home/gate.md": "---\ndate: 2031-01-01\n---\nThe gate code is 1234.\n",
+    "Home/news.md": "---\ndate: 2031-02-01\n---\nGate code changed from 1234 to 5678.\n",
+    "Home/alarm.md": "---\ndate: 2031-03-01\n---\nThe alarm code is now 9090.\n",
+    "Home/wifi.md": "The wifi password is tulip77.\n",
+    "Books/Dune.md": "---\nauthor: Frank Herbert\npages: 412\nstatus: todo\n---\n",
+}
+LEADS = {
+    "when's the dentist": "Dentist is on Thursday 13 March at 10:00.",
+    "What time is my dentist appointment?": "Dentist is on Thursday 13 March at 10:00.",
+    "is the gig still on?": "No: Gig was cancelled.",
+    "when is the gig?": "Gig was cancelled.",
+    "did I pay the water bill?": "Yes: Pay the water bill is done.",
+    "have I called the plumber yet": "No, not yet: Call the plumber is still open.",
+    "did I pay the plumber?": None,
+    "when is the plumber coming?": None,
+    "what's on the shopping list?": "On the shopping list: Eggs; Tin foil.",
+    "what do I need to buy": "On the shopping list: Eggs; Tin foil.",
+    "what's on my reading list?": None,
+    "what does Priya owe me?": "You are waiting for: Send the slides (from Priya), Friday 7 March.",
+    "when is priyas birthday": "Priya's birthday is on Sunday 4 May.",
+    "when is Tom's birthday?": None,
+    "what have I got on next Thursday?": "Due on Thursday 13 March: Dentist, Thursday 13 March at 10:00.",
+    "where does Priya live?": "Priya moved to Leeds",
+    "where does Tom live?": None,
+    "what is Priya allergic to?": "Priya: she has a nut allergy",
+    "what's Priya's number?": "Priya's phone is 0113 496 0000",
+    "what's Tom's phone number?": None,
+    "how old is Tom?": None,
+    "what is the kitchen budget?": "Kitchen: the budget is now 9000",
+    "what's the gate code?": "Gate code changed to 5678.",
+    "what's the alarm code?": "The alarm code is now 9090.",
+    "what's the wifi password at the library?": None,
+    "who wrote Dune?": "Dune's author is Frank Herbert",
+    "how many pages does Dune have?": "Dune's pages is 412",
+    "what is the status of Dune?": None,
+    "What do I know about Priya?": "Priya: Priya moved to Leeds; she has a nut allergy;"
+    " Priya's phone is 0113 496 0000; still to come is Send the slides (from Priya), Friday 7 March.",
+    "where is the kitchen project?": "Kitchen: the budget is now 9000; still to come is Order the tiles,"
+    " Tuesday 11 March.",
+    "What do I know about Zoltan?": None,
+}
+
+
+@pytest.fixture
+def brain(offline_owner):
+    for path, text in PAGES.items():
+        offline_owner.write(path, text)
+    opened = Brain.open(config.load())
+    opened.clock = datetime(2031, 3, 5, 9).astimezone  # a Wednesday
+    return opened
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_the_lead_answers_or_is_absent(brain, shared):
+    leads = {q: lead for q, lead in LEADS.items() if "code" not in q} if shared else LEADS
+    assert {q: asking.ask(brain, q, shared=shared).as_json()["lead"] for q in leads} == leads
+    assert ("9090" in asking.ask(brain, "what's the alarm code?", shared=shared).markdown) != shared
+
+
+def test_what_was_corrected_is_named_as_earlier(brain):
+    assert asking.ask(brain, "where does Priya live?").markdown.split("\n\n")[:3] == [
+        "- Priya moved to Leeds — [[people/priya|Priya]] (noted 20 February 2031)",
+        "Earlier, and since corrected:",
+        "- Priya lives in York — [[people/priya|Priya]] (noted 5 January 2031)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("rent is 900 now (was 850)", "rent is 900 now"),
+        ("the room is B12 not B21.", "the room is B12."),
+        ("rent went up from 850 to 900", "rent went up to 900"),
+        ("we meet at the cafe instead of the pub", "we meet at the cafe"),
+        ("Sam left Acme and joined Initech", "Sam joined Initech"),
+        ("the shop is open from 9 to 5", "the shop is open from 9 to 5"),
+        ("Tom is not a vegetarian", "Tom is not a vegetarian"),
+    ],
+)
+def test_a_lead_leaves_out_the_value_that_it_replaces(said, kept):
+    assert leading.current(said) == kept
+
+
+def test_private_items_and_notes_reach_no_assistant(offline_owner):
+    offline_owner.capture("person: Priya likes tea")
+    offline_owner.capture("private: person: Priya is seeing a counsellor")
+    offline_owner.capture("private: task: call the counsellor by 2031-03-07")
+    brain = Brain.open(config.load())
+    for question in ("when do I call the counsellor?", "what is due?", "what do I know about Priya?"):
+        assert "counsellor" in asking.ask(brain, question).lead.text
+        assert "counsellor" not in asking.ask(brain, question, shared=True).markdown
+
+
+def test_forget_reaches_a_lead_that_sums_up_items(offline_owner):
+    gone = offline_owner.capture("task: call the zookeeper by 2031-03-07")
+    offline_owner.capture("task: pay the rent by 2031-03-08")
+    page = offline_owner.capture("ask: what is due?")["page"]
+    assert offline_owner.read(page).count("Call the zookeeper, ") == 2
+    offline_owner.run("forget", gone["id"], "--yes")
+    assert "zookeeper" not in offline_owner.read(page) and "Pay the rent" in offline_owner.read(page)
