@@ -1,6 +1,6 @@
 """Whether brain2d stays quick and small as a vault grows, and when thousands of notes come at once.
 
-    python benchmarks/scale.py [--sizes 1000 10000 100000] [--only burst daemon passes] [--work FOLDER]
+    python benchmarks/scale.py [--sizes 1000 10000 100000] [--only burst items daemon passes] [--work FOLDER]
 
 With `--work`, vaults that are already there are used again, and keep the notes that a run adds.
 """
@@ -25,9 +25,10 @@ from brain2d.models import embedder
 from brain2d.search.searching import Searcher
 from brain2d.wiki import ingesting
 
-PARTS = ("burst", "daemon", "passes")
+PARTS = ("burst", "items", "daemon", "passes")
 # Passes are timed by themselves. Here they would make a figure depend on the time of day.
 UNSCHEDULED = {f"BRAIN2D_SCHEDULE__{name}": "off" for name in ("INGEST", "LINT", "DIGEST")}
+CHANGES = ("done: {}", "{} is done", "{} moved to Friday", "no need to {} any more")
 TASK = re.compile(r"(?m)^- \[ \] \[\[(admin/[^|\]]+).*$")
 
 
@@ -115,17 +116,39 @@ def serving(settings, notes, idle):
         report("save to filed", spread(times))
         report("onto the long page", spread(times[::5]))
         report("tick to done", spread(tick_to_done(vault)))
-        if not idle:
-            return
-        wait_for(lambda: not any(file.stem.isdigit() for file in (vault / "inbox").iterdir()), 1)
-        time.sleep(10)
-        files, before = stamps(vault), cpu_seconds(process)
-        time.sleep(idle)
-        share = (cpu_seconds(process) - before) / idle
-        written = len({path for path, _ in stamps(vault).items() ^ files.items()})
-        report(
-            "idle", f"{resident_megabytes(process):.0f} MB, {share:.3%} of a core, {written} files written"
-        )
+        if idle:
+            resting(vault, process, idle)
+
+
+def resting(vault, process, seconds):
+    wait_for(lambda: not any(file.stem.isdigit() for file in (vault / "inbox").iterdir()), 1)
+    time.sleep(10)
+    files, before = stamps(vault), cpu_seconds(process)
+    time.sleep(seconds)
+    share = (cpu_seconds(process) - before) / seconds
+    written = len({path for path, _ in stamps(vault).items() ^ files.items()})
+    report("idle", f"{resident_megabytes(process):.0f} MB, {share:.3%} of a core, {written} files written")
+
+
+def among_items(settings, count, idle):
+    """Every other note finishes, moves or cancels one of `count` open items."""
+    print(f"{count:,} open items", flush=True)
+    command(settings, "init")
+    vault, chance, others = settings.vault, random.Random(0), vaults.new_thoughts()
+    titles = chance.sample(vaults.open_items(vault, count), 51)
+    with daemon(settings, **UNSCHEDULED) as (process, _):
+        report("the first note", f"{save_to_filed(vault, f'done: {titles.pop()}'):.2f} s")
+        time.sleep(20)  # for the search index to catch up
+        times, before = [], cpu_seconds(process)
+        for title in titles:
+            for note in (chance.choice(CHANGES).format(title.lower()), next(others)):
+                times.append(save_to_filed(vault, note))
+                time.sleep(chance.uniform(0, 0.6))
+        report("save to filed", spread(times))
+        report("a change", spread(times[::2]))
+        report("processor time", f"{(cpu_seconds(process) - before) / len(times):.3f} s a note")
+        if idle:
+            resting(vault, process, idle)
 
 
 def timed(call, *arguments):
@@ -162,6 +185,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
     parser.add_argument("--bursts", type=int, nargs="+", default=[1000, 10_000])
+    parser.add_argument("--items", type=int, default=2000)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--idle", type=float, default=600, help="seconds to watch the idle daemon for")
     parser.add_argument("--work", type=Path)
@@ -172,6 +196,9 @@ def main():
         for count in options.bursts if "burst" in options.only else ():
             (folder := Path(scratch, f"burst-{count}")).mkdir()
             burst(settings_of(folder), count)
+        if "items" in options.only:
+            (folder := Path(scratch, "items")).mkdir()
+            among_items(settings_of(folder), options.items, options.idle)
         for size in options.sizes if {"daemon", "passes"} & set(options.only) else ():
             print(f"{size:,} notes", flush=True)
             folder = (options.work or Path(scratch)).absolute() / str(size)

@@ -28,7 +28,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 from owner import Owner, until
 from web import Site, article
-from workload import EDITED, NOTES, Workload, edit
+from workload import CHANGES, EDITED, NOTES, Workload, edit
 
 from brain2d.models import embedder
 
@@ -71,7 +71,7 @@ def warm_up(home):
     embedder.load = functools.cache(embedder.load)
     typer.main.get_command = functools.cache(typer.main.get_command)
     work = Workload(new_owner(home))
-    for wording in NOTES.values():
+    for wording in (*NOTES.values(), *CHANGES):
         work.drop(wording)
     for command in (["run", "--once"], ["ingest"], ["digest"], ["search", "shed"]):
         work.owner.run(*command)
@@ -135,7 +135,7 @@ def run_and_kill(owner, command, chance, writes):
 
 def one_turn(work, chance, link, totals):
     (kind,) = chance.choices(list(VICTIMS), [share for share, _ in VICTIMS.values()])
-    wording, command, word = chance.choice(list(NOTES.values())), [kind], None
+    wording, command, word = chance.choice([*NOTES.values(), *CHANGES]), [kind], None
     if kind == "daemon":
         command = ["run"]
         work.drop(link if chance.random() < 0.01 else wording)
@@ -180,6 +180,8 @@ def one_vault(home, seed, link, totals, go_on):
     records = [body for _, keys, body in work.files() if "brain2d" in keys]
     totals["captures"] += len(records)
     totals["links"] += sum("http://" in body for body in records)
+    totals["changes made"] += len(work.changed.keys() & {word for word, _ in work.undoable()})
+    totals["changes undone"] += len(work.changed.keys() & work.undone)
     totals["ticks"] += len(work.answered) + len(work.finished)
     totals["owner's edits"] += len(work.edits)
 

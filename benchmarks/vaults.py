@@ -74,6 +74,35 @@ def large(folder, count):
     return settings
 
 
+def open_items(vault, count):
+    """Their titles. Half have pages, and half are lines, twenty to a note. Two in three have a date."""
+    verbs = ("Pay", "Renew", "Book", "Order", "Fix", "Send", "Return", "Clean", "Check", "Collect")
+    things = (
+        "bill",
+        "licence",
+        "room",
+        "tiles",
+        "gate",
+        "report",
+        "parcel",
+        "gutter",
+        "boiler",
+        "keys",
+        "form",
+    )
+    titles = [f"{verbs[n % 10]} the {made_up(n)} {things[n % 11]}" for n in range(count)]
+    (vault / "Home").mkdir()
+    for number, title in enumerate(titles):
+        day = date.today() + timedelta(number % 200 - 20) if number % 3 else ""
+        if number % 2:
+            page = f"---\nname: {title}\nstatus: todo\ndue_date: {day}\n---\n"
+            (vault / "admin" / f"{number}.md").write_text(page, "utf-8")
+        else:
+            with (vault / "Home" / f"{number // 40}.md").open("a", encoding="utf-8") as file:
+                file.write(f"- [ ] {title}{day and f' 📅 {day}'}\n")
+    return titles
+
+
 def _long_page(file):
     days = (date.today() - timedelta(days=20 + _DAYS * line // LONG_LINES) for line in range(LONG_LINES))
     lines = (f"- {day}: {thought}\n" for day, thought in zip(days, itertools.cycle(THOUGHTS)))

@@ -21,8 +21,23 @@ NOTES = {
     "idea": "idea: a shed named {}",
     "fact": "note: Basalt {} is a volcanic rock that forms when lava cools quickly.",
 }
+_PAGE = "---\nname: Polish {}\nstatus: todo\ndue_date: 2040-03-06\n"
+_LINE = "- [ ] Polish {} 📅 2040-03-06\n"
+_WEEKLY = "- [ ] Polish {} 🔁 every week 📅 2040-03-06\n"
+# A note, an item of the owner's that it changes, and what that then says. Twice, a week would be two.
+CHANGES = [
+    ("done: polish {}", _PAGE + "---\n", "status: done"),
+    ("done: polish {}", _LINE, "- [x] "),
+    ("cancel: polish {}", _PAGE + "---\n", "status: dropped"),
+    ("cancel: polish {}", _LINE, "- [-] "),
+    ("move: polish {} back a week", _PAGE + "---\n", "due_date: 2040-03-13"),
+    ("move: polish {} back a week", _LINE, "📅 2040-03-13"),
+    ("done: polish {}", _PAGE + "recurrence: FREQ=WEEKLY\n---\n", "due_date: 2040-03-13"),
+    ("done: polish {}", _WEEKLY, "📅 2040-03-13"),
+]
 EDITED = ("sarah", "priya", "tomas")
 _WORD = re.compile(r"zq\d+x")
+_TICK = re.compile(r"done: Pay bill (zq\d+x)")  # the entry that a tick in the digest makes
 _MARK = re.compile(r"(?m) \^(\w+)(?:-v\d+)?$")
 
 
@@ -50,6 +65,7 @@ class Workload:
         self.offered = set()  # words given to a command that may have died first: in one record, or none
         self.undone, self.undo_tried = set(), set()
         self.answered, self.finished = set(), set()
+        self.changed = {}  # by its word: the item's path, its text, and what the change makes it say
         self.edits = []
         self._numbers = itertools.count(1)
         self._read = {}
@@ -59,8 +75,14 @@ class Workload:
             owner.write(f"people/dana-{surname.lower()}.md", f"---\nname: Dana {surname}\n---\n")
 
     def note(self, wording):
+        """`wording` may be a row of CHANGES, whose item is written first."""
         word = f"zq{next(self._numbers)}x"
         self.offered.add(word)
+        if wording in CHANGES:
+            wording, item, outcome = wording
+            path = f"{'admin' if item.startswith('---') else 'Home'}/polish-{word}.md"
+            self.owner.write(path, item.format(word))
+            self.changed[word] = path, item.format(word), outcome
         return word, wording.format(word)
 
     def drop(self, wording):
@@ -92,7 +114,7 @@ class Workload:
         return [
             (_WORD.search(body)[0], keys["brain2d"]["plan"][0]["id"])
             for _, keys, body in self.files()
-            if "brain2d" in keys and keys["status"] == "filed"
+            if "brain2d" in keys and keys["status"] == "filed" and not _TICK.match(body)
         ]
 
     def files(self):
@@ -111,7 +133,9 @@ class Workload:
     def check_whole(self):
         """Holds at every moment. A file on its way out, in a hidden folder, has its record already."""
         files = list(self.files())
-        records = Counter(_WORD.search(body)[0] for _, keys, body in files if "brain2d" in keys)
+        records = Counter(
+            (_TICK.match(body) or _WORD.search(body))[0] for _, keys, body in files if "brain2d" in keys
+        )
         drops = {body for path, keys, body in files if path.startswith("inbox/") and not keys}
         assert not (doubled := [word for word in records if records[word] > 1]), f"doubled: {doubled}"
         assert not (lost := self.given - set(records) - set(_WORD.findall("".join(drops)))), f"lost: {lost}"
@@ -124,7 +148,9 @@ class Workload:
         """
         files = self.check_whole()
         assert not (left := list(self.owner.vault.rglob(".brain2d-*"))), f"left behind: {left}"
-        pages = {path: (keys, body) for path, keys, body in files if path.split("/")[0] in DESTINATIONS}
+        pages = {
+            path: (keys, body) for path, keys, body in files if path.split("/")[0] in (*DESTINATIONS, "Home")
+        }
         copies = [path for path, _, _ in files if "conflicted copy" in path]
         assert raced or not copies, copies
         written = Counter(line for _, body in pages.values() for line in body.splitlines(keepends=True))
@@ -134,11 +160,17 @@ class Workload:
             for entry in _MARK.findall(body) + re.findall(r"(\w+)-l$", str(keys.get("id"))):
                 marked[entry].append(path)
         for path, keys, body in files:
-            if "brain2d" in keys:
-                self._check_record(path, keys, _WORD.search(body)[0], pages, marked, raced)
-            else:
+            if "brain2d" not in keys:
                 assert not path.startswith("inbox/"), f"{path} was not taken"
+            elif not _TICK.match(body):
+                self._check_record(path, keys, _WORD.search(body)[0], pages, marked, raced)
+        self._check_changes({word for word, _ in self.undoable()})
         return copies
+
+    def _check_changes(self, filed):
+        for word, (path, before, outcome) in self.changed.items():
+            text = self.owner.read(path)
+            assert outcome in text if word in filed else text == before, f"{path} says {text!r}"
 
     def _check_record(self, path, keys, word, pages, marked, raced):
         status, (item,) = keys["status"], keys["brain2d"]["plan"]

@@ -14,7 +14,7 @@ from brain2d.inbox import timing
 from brain2d.readers import links
 from brain2d.readers.reading import Reading
 
-WHEN = "2026-03-02T09:00:00"
+WHEN, LATER = "2026-03-02T09:00:00", "2026-03-02T10:00:00"
 LIVE_SWAP = b"b0VIM 9.1".ljust(24, b"\0") + os.getpid().to_bytes(4, "little")
 ONCE = ("run", "--once")
 
@@ -66,6 +66,35 @@ def revision(owner):
 def undo(owner):
     owner.run(*append(owner))
     return "undo", owner.entries()[0]["id"]
+
+
+def finishing(owner):
+    owner.drop("task: pay the water bill by Friday", "a.md", at=WHEN)
+    owner.once()
+    owner.drop("done: pay the water bill", at=LATER)
+    return ONCE
+
+
+def repeating(owner):
+    """Made twice, this would pass two dates."""
+    owner.write("Home/jobs.md", "- [ ] Water the ferns 🔁 every week 📅 2026-03-03\n")
+    owner.drop("done: water the ferns", at=LATER)
+    return ONCE
+
+
+def undone_change(owner):
+    owner.run(*repeating(owner))
+    (entry,) = owner.entries()
+    assert entry["effect"] == "finishes"
+    return "undo", entry["id"]
+
+
+def two_pages(owner):
+    """A project's next action goes with the task."""
+    owner.write("projects/shed.md", "---\nname: Shed\nstatus: active\nnext_action: Oil the gate\n---\n")
+    owner.write("admin/gate.md", "---\nname: Oil the gate\nstatus: todo\nproject: Shed\n---\n")
+    owner.drop("cancel: oil the gate", at=LATER)
+    return ONCE
 
 
 def link(owner):
@@ -155,7 +184,11 @@ def disk_full(owner, command, at):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("fault", [killed, io_error, disk_full])
 @pytest.mark.parametrize(
-    "scene", [new_page, append, several, held, tick, attachment, revision, undo, link, flagged, clearing]
+    "scene",
+    [
+        *(new_page, append, several, held, tick, attachment, revision, undo, link, flagged, clearing),
+        *(finishing, repeating, undone_change, two_pages),
+    ],
 )
 def test_a_fault_at_any_step_changes_nothing_in_the_end(owner, tmp_path, scene, fault):
     command = scene(owner)

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from owner import Owner
-from workload import EDITED, NOTES, Workload
+from workload import CHANGES, EDITED, NOTES, Workload
 
 from brain2d.inbox import timing
 from brain2d.readers import links
@@ -22,7 +22,7 @@ from brain2d.readers.reading import Reading
 
 pytestmark = pytest.mark.slow
 
-WORDINGS = st.sampled_from([*NOTES.values(), "https://shore.example/{}"])
+WORDINGS = st.sampled_from([*NOTES.values(), *CHANGES, "https://shore.example/{}"])
 # The disk step that a command does not live to take. Most commands have fewer than the last.
 DEATHS = st.sampled_from([*range(1, 60, 2), *[10_000] * 10])
 

@@ -54,3 +54,18 @@ def test_old_filings_are_undone_exactly(heir):
     assert (
         heir.read("people/Odile.md") == '---\nteam: "[[Garden Club]]" # mine\n---\nMet at the allotments.\n'
     )
+
+
+def test_old_tasks_are_items_that_a_note_can_change(heir):
+    bill = entry_with("water bill")
+    before = heir.read(bill["page"])
+    assert [(item["title"], item["date"], item["entries"]) for item in heir.json("agenda", "--all")] == [
+        ("Pay the water bill", "2026-12-22", [bill["id"]]),
+        ("Finish the Q1 report", "2040-03-01", [entry_with("Q1 report")["id"]]),
+    ]
+    heir.drop("paid the water bill", at="2026-12-26T09:00")
+    heir.once()
+    (change,) = (entry for entry in heir.entries() if entry["target"] == bill["id"])
+    assert heir.keys(bill["page"])["status"] == "done"
+    heir.run("undo", change["id"])
+    assert heir.read(bill["page"]) == before

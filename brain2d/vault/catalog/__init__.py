@@ -173,7 +173,9 @@ class Catalog:
         """Entries whose page the owner has moved to another destination's folder, with that page."""
         return self._cache.run(
             "SELECT entry, min(path) FROM moves CROSS JOIN placements USING (mark)"
-            " WHERE lower(path) NOT LIKE destination || '/%' AND NOT EXISTS"
+            # A change to an item there, or a link back from there, is no filing of its own.
+            " WHERE json_extract(json, '$.forces') IS NULL AND mark NOT GLOB '*-r[0-9]*'"
+            " AND lower(path) NOT LIKE destination || '/%' AND NOT EXISTS"
             " (SELECT 1 FROM marks WHERE mark = moves.mark AND lower(path) LIKE destination || '/%')"
             " GROUP BY entry"
         ).fetchall()
