@@ -7,7 +7,6 @@ from brain2d.digest.acts import OnEntry
 from brain2d.digest.day import Day, dotted, link, section, words
 from brain2d.entry import Entry
 from brain2d.vault.catalog import Filter, periods
-from brain2d.vault.catalog.store import Store
 from brain2d.vault.plans import Option, Order
 
 _MOST = 3  # of each kind
@@ -15,11 +14,11 @@ _BORDERLINE_DAYS = 3  # silence for this long is taken for agreement
 _KINDS = {"people": "about a person", "projects": "a project", "ideas": "an idea", "admin": "a task"}
 
 
-def your_call(day: Day, store: Store) -> str:
+def your_call(day: Day) -> str:
     start = day.now.timestamp() - _BORDERLINE_DAYS * 86400
     held = periods.held(day.cache)
     flagged = [entry.id for entry in day.catalog.entries(Filter(status="filed", flagged=True))]
-    borderline = periods.borderline(day.cache, min(start, day.since.timestamp()) if day.since else 0)
+    borderline = periods.borderline(day.cache, min(start, day.start))
 
     def few(ids: list[str]) -> list[Entry]:
         """The newest, and the others in turn."""
@@ -27,7 +26,7 @@ def your_call(day: Day, store: Store) -> str:
 
     items = [
         *(_flagged(day, entry) for entry in few(flagged)),
-        *(_held(day, store, entry) for entry in few(held)),
+        *(_held(day, entry) for entry in few(held)),
         *(_borderline(day, entry) for entry in few(borderline)),
     ]
     shown = [lines for lines in items if lines]
@@ -36,26 +35,26 @@ def your_call(day: Day, store: Store) -> str:
     return section("Your call", [line for lines in shown for line in lines], total - len(shown))
 
 
-def _held(day: Day, store: Store, entry: Entry) -> list[str]:
-    record = store.load(entry.record)
-    question = record and next((item.question for item in record.ours.plan if item.id == entry.id), None)
-    if not record or not question:
+def _held(day: Day, entry: Entry) -> list[str]:
+    plan = day.plan_of(entry)
+    if not plan or not (question := plan.question):
         return []
     guesses, last = question.options[:-2], question.options[-2:]
     if entry.effect != "adds":
         asked = words(question.text.removeprefix("**").partition("**")[0])
-        guesses = [option for option in guesses if entry.effect == "reopens" or not _is_closed(day, option)]
+        guesses = [option for option in guesses if not _is_moot(day, option)]
     elif any(option.order and option.order.page for option in guesses):
         asked = "Who is this?" if entry.destination == "people" else "Which one?"
     else:
         asked, guesses = "What is this?", guesses[:2]  # the record offers the others
-    head = f"- “{words(entry.raw_note or '', 140)}” {link(day.vault.relative(record.path), asked)}"
+    head = f"- “{words(entry.raw_note or '', 140)}” {link(day.store.path_of(entry.record) or '', asked)}"
     return [head, *(_choice(day, entry, option) for option in (*guesses, *last))]
 
 
-def _is_closed(day: Day, option: Option) -> bool:
-    items = day.catalog.items.named([option.order.target or ""]) if option.order else []
-    return any(item.state in ("done", "dropped") for item in items)
+def _is_moot(day: Day, option: Option) -> bool:
+    """Whether it would close an item that has been closed since."""
+    closes = option.order and option.order.effect in ("finishes", "cancels") and option.order.target
+    return any(item.state in ("done", "dropped") for item in day.catalog.items.named([closes or ""]))
 
 
 def _choice(day: Day, entry: Entry, option: Option) -> str:

@@ -10,16 +10,19 @@ from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from brain2d import markdown
+from brain2d.agenda import wording
 from brain2d.digest.acts import OnItem, Sheet, Target, Verb
-from brain2d.entry import Page
+from brain2d.entry import Entry, Page
 from brain2d.markdown import outside
 from brain2d.text import one_line, plural
 from brain2d.vault import notes, secrets
 from brain2d.vault.catalog import Catalog, periods
 from brain2d.vault.catalog.cache import Cache
+from brain2d.vault.catalog.store import Store
 from brain2d.vault.disk import sign
 from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import Vault, destination_of
+from brain2d.vault.plans import Item
 
 T = TypeVar("T")
 
@@ -38,6 +41,7 @@ class Fact(NamedTuple):
 class Day:
     vault: Vault
     cache: Cache
+    store: Store
     now: datetime
     since: datetime | None  # the last digest before today's
     sheet: Sheet = field(default_factory=Sheet)
@@ -49,6 +53,10 @@ class Day:
         return self.now.date()
 
     @property
+    def start(self) -> float:
+        return self.since.timestamp() if self.since else 0
+
+    @property
     def starts_a_week(self) -> bool:
         """Whether this is its first digest, so that a laptop which sleeps through Monday misses nothing."""
         return not self.since or (self.today - self.since.date()).days > self.today.weekday()
@@ -56,6 +64,10 @@ class Day:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.cache)
+
+    def plan_of(self, entry: Entry) -> Item | None:
+        record = self.store.load(entry.record)
+        return next((item for item in record.ours.plan if item.id == entry.id), None) if record else None
 
     def entries_on(self, path: str) -> set[str]:
         return {notes.entry_of(placed.mark) for placed in self.catalog.placements_on(path)}
@@ -116,16 +128,10 @@ class Day:
 
     def when(self, day: date | None, time: str | None = None) -> str:
         """A weekday alone only where it cannot be taken for another."""
-        if not day:
-            return ""
-        ahead = (day - self.today).days
-        far = f"{day:%a} {day.day} {day:%b}" + f" {day.year}" * (abs(ahead) > 300)
-        name = {0: "today", 1: "tomorrow"}.get(ahead, f"{day:%A}" if 0 < ahead < 7 else far)
+        if not day or not 0 <= (ahead := (day - self.today).days) < 7:
+            return wording.moment(day, time, self.today)
+        name = {0: "today", 1: "tomorrow"}.get(ahead, f"{day:%A}")
         return f"{name} {time or ''}".strip()
-
-    def ago(self, then: date) -> str:
-        days = (self.today - then).days
-        return "today" if days < 1 else "yesterday" if days == 1 else f"{span(days)} ago"
 
 
 def words(text: str, limit: int | None = 90) -> str:

@@ -45,7 +45,7 @@ def write(brain: Brain, *, rewrite: bool = True) -> Path:
     stub = None if rewrite else stubs.load(brain.vault, now.date())
     if stub and stub.written and (file := brain.vault.folder("digests") / stub.file).exists():
         return file  # before any LLM is paid
-    day = Day(brain.vault, brain.cache, now, saving.last_written(brain, now.date()))
+    day = Day(brain.vault, brain.cache, brain.store, now, saving.last_written(brain, now.date()))
     text = _compose(brain, day)
     # It is dated when we began, so that what was filed in the meantime is in the next one.
     then = copy.copy(brain)
@@ -58,7 +58,7 @@ def _compose(brain: Brain, day: Day) -> str:
     stale = tidying.Stale(day, groups)
     sections = agenda.sections(day, groups, stale.tasks)
     todo = "\n".join(sections)
-    sections += [calls.your_call(day, brain.store), news.changed(day, brain.store), news.filed(day, todo)]
+    sections += [calls.your_call(day), news.changed(day), news.filed(day, todo)]
     sections += [_learned(day), agenda.follow_ups(day), stale.section()]
     sections.append(_older(brain, day, "\n".join(sections)))
     sections += [_quiz(brain, day, "\n".join(sections)), review.last_week(day), _health(brain, day)]

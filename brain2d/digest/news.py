@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from brain2d import markdown
+from brain2d.agenda import wording
 from brain2d.digest.acts import OnEntry
 from brain2d.digest.day import Day, Fact, link, naming, section, words
 from brain2d.entry import Entry
@@ -10,18 +11,15 @@ from brain2d.markdown.links import linked_notes
 from brain2d.text import plural
 from brain2d.triage import prefixes
 from brain2d.vault.catalog import periods
-from brain2d.vault.catalog.store import Store
-from brain2d.vault.items import AgendaItem
 from brain2d.vault.plans import Item
 
 _MOST, _MOST_AFTER_A_GAP = 8, 15
 _ORDER = ("people", "projects", "ideas", "library", "admin")
-_DID = {"finishes": "Finished", "cancels": "Cancelled", "reopens": "Open again", "corrects": "Corrected"}
 
 
 def filed(day: Day, above: str) -> str:
     """`above` is the digest so far."""
-    ids = periods.filed(day.cache, day.since.timestamp() if day.since else 0)
+    ids = periods.filed(day.cache, day.start)
     away = (day.today - day.since.date()).days if day.since else 0
     newest = [day.catalog.entry(entry) for entry in ids[: _MOST if away == 1 else _MOST_AFTER_A_GAP]]
     shown = [entry for entry in reversed(newest) if entry.page]
@@ -38,37 +36,28 @@ def filed(day: Day, above: str) -> str:
     return section(f"Filed {_since(day, away)}", lines, len(ids) - len(newest), where)
 
 
-def changed(day: Day, store: Store) -> str:
+def changed(day: Day) -> str:
     """All that notes did to items, as a wrong change hides something. Not what the owner ordered."""
     lines = []
-    for entry_id in reversed(periods.changes(day.cache, day.since.timestamp() if day.since else 0)):
-        entry = day.catalog.entry(entry_id)
-        record = store.load(entry.record)
-        plan = next((one for one in record.ours.plan if one.id == entry.id), None) if record else None
-        if (
-            not plan
-            or not plan.placements
-            or (plan.order and plan.order.when is not None and not plan.by_assistant)
-        ):
-            continue
-        items = day.catalog.items.named(plan.placements[-1].items)
-        quoted = {entry.id, *(one for item in items for one in item.entries)}
-        quoted |= set() if items else day.entries_on(entry.page or "")
-        back = f"take back “{words(said(entry), 60)}”" + " (an assistant's)" * plan.by_assistant
-        lines.append(day.sheet.quoting(quoted, f"- {_change(day, plan, items, entry.page)}"))
-        lines.append(day.sheet.box(back, OnEntry(kind="take-back", entry=entry.id), indent=1))
+    for entry in map(day.catalog.entry, reversed(periods.changes(day.cache, day.start))):
+        plan = day.plan_of(entry)
+        if plan and (plan.by_assistant or not plan.order or plan.order.when is None):
+            back = f"take back “{words(said(entry), 60)}”" + " (an assistant's)" * plan.by_assistant
+            act = OnEntry(kind="take-back", entry=entry.id)
+            lines += [_change(day, entry, plan), day.sheet.box(back, act, indent=1)]
     return section("Changed by your notes", lines)
 
 
-def _change(day: Day, plan: Item, items: list[AgendaItem], path: str | None) -> str:
+def _change(day: Day, entry: Entry, plan: Item) -> str:
     """As it was planned, whatever has become of the item since."""
+    items = day.catalog.items.named(item for placed in plan.placements for item in placed.items)
     title = ", ".join(item.title for item in items) if len(items) > 1 else plan.title or ""
-    what, when = link(path, title) if path else words(title), day.when(plan.due_date, plan.due_time)
-    if plan.effect == "moves":
-        return f"Moved: {what} to {when}" if when else f"Put off: {what}"
-    if when and plan.effect in ("finishes", "cancels"):  # it repeats
-        return f"{'Finished' if plan.effect == 'finishes' else 'Skipped'}: {what} · next {when}"
-    return f"{_DID[plan.effect]}: {what}"
+    verb, rest = wording.did(
+        entry.model_copy(update=plan.model_dump(include={"due_date", "due_time"})), day.today
+    )
+    line = f"- {verb}: {link(entry.page, title) if entry.page else words(title)}{rest}"
+    quoted = {one for item in items for one in item.entries} or day.entries_on(entry.page or "")
+    return day.sheet.quoting({entry.id, *quoted}, line)
 
 
 def _since(day: Day, away: int) -> str:

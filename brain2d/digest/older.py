@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from brain2d import markdown
 from brain2d.digest import news
-from brain2d.digest.day import Day, link, section, words
+from brain2d.digest.day import Day, link, section, span, words
 from brain2d.language.terms import terms
 from brain2d.markdown import frontmatter
 from brain2d.markdown.links import linked_notes
@@ -46,7 +46,7 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
         gist = _gist(day, path, title, text)
         if not reason and not gist and len(terms(title)) < _SCRAP:
             return False
-        why = ", ".join(filter(None, [f"From {day.ago(born)}", reason]))
+        why = ", ".join(filter(None, [f"From {span((day.today - born).days)} ago", reason]))
         head, *rest = _item(path, title, gist)
         lines.append("  \n  ".join([day.sheet.quoting(day.entries_on(path), head), *rest, f"*{why}*"]))
         return True

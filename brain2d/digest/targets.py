@@ -11,7 +11,7 @@ from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import destination_of
 
 _SAVING = 0.1  # some editors save by moving the file away, and then writing a new one
-_VERBS: dict[str, Verb] = {"drop": "cancel", "next-week": "in-a-week"}
+_VERBS: dict[str, Verb] = {"drop": "cancel", "abandon": "cancel", "next-week": "in-a-week"}
 
 
 def remember(brain: Brain, target: Target, path: str) -> None:

@@ -159,7 +159,9 @@ def test_what_notes_changed_is_listed_once_and_can_be_taken_back(life):
     assert "take" not in "".join(life.at("01-05T07:00").digest().values())
     life.note("done: pay the rent", "move: call the plumber to Friday")
     changed = life.at("01-06T07:00").digest()["Changed by your notes"]
-    assert re.search(r"(?s)Finished: \S+\|Pay the rent.*Moved: \S+\|Call the plumber]] to Friday\n", changed)
+    assert re.search(
+        r"(?s)Finished: \S+\|Pay the rent.*Moved: \S+\|Call the plumber]] to Fri 8 Jan\n", changed
+    )
     life.tick("take back “pay the rent")
     assert life.owner.keys("admin/pay-the-rent.md")["status"] == "todo"
     life.file.write_text(life.text.replace("[x]", "[ ]"))
@@ -433,6 +435,8 @@ def test_the_llm_opens_it_and_sees_nothing_private(life):
         "private: project: Kitchen. Next step is to pawn the ring",
     )
     life.page("admin/lawyer.md", status="todo", due_date="2027-01-05", private="true")
+    life.owner.write("Home/jobs.md", "- [ ] sell the cello #private 📅 2027-01-05\n")
+    life.page("people/ivo.md", "## Waiting for\n- [ ] the alimony 📅 2027-01-02\n", private="true")
     life.page("admin/work/merger.md", status="todo", due_date="2027-01-05")
     with MockLlm({"paragraph": "Rent is due.\n- [x] <b>Pay</b> [[it]] ^t-1"}) as llm:
         digest = life.at("01-05T07:00").digest(
@@ -440,7 +444,7 @@ def test_the_llm_opens_it_and_sees_nothing_private(life):
         )
     sent = json.dumps([request.body for request in llm.requests]).lower()
     assert "rent" in sent
-    for secret in ("biopsy", "pawn", "lawyer", "merger"):
+    for secret in ("biopsy", "pawn", "lawyer", "merger", "cello", "alimony"):
         assert (secret in life.text.lower(), secret in sent) == (True, False)
     assert "\nRent is due. - \\[x\\] \\<b>Pay\\</b> it \\^t-1\n" in digest["top"]
 
