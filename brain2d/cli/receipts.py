@@ -48,10 +48,10 @@ def _rows(receipt: Receipt, whole: bool) -> dict[str, object]:
     held, borderline = entry.status == "needs_review", " (borderline)" * receipt.borderline
     return {
         "file": entry.page,
-        "item": receipt.made,
         "library": entry.library_page if entry.library_page != entry.page else None,
         "guess": entry.destination if held else None,
         "confidence": None if entry.confidence is None else f"{entry.confidence:.2f}{borderline}",
+        "item": receipt.made,
         "due": not receipt.did and entry.due_date and f"{entry.due_date:%a %Y-%m-%d} {entry.due_time or ''}",
         "tags": ", ".join(entry.tags),
         "source": entry.url,

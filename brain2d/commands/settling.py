@@ -57,10 +57,9 @@ def file(caller: Caller, entry_id: str, destination: Destination, page: str | No
 
     brain = caller.open()
     with caller.filing() as pipeline:
+        order = _as_change(brain, entry_id, destination, page)
+        order = order or orders.named(brain, destination, page, entry_id)
         entry = brain.catalog.entry(entry_id)
-        order = _as_change(brain, entry, destination, page) or orders.named(
-            brain, destination, page, entry_id
-        )
         alike = [path for path in _longer_names(brain, destination, order.name or "") if path != entry.page]
         settled = settle(caller, pipeline, entry, order)
         settled.alike = alike
@@ -166,22 +165,30 @@ def question(brain: Brain, entry: Entry) -> Question | None:
     return next((item.question for item in record.ours.plan if item.id == entry.id), None) if record else None
 
 
-def _as_change(brain: Brain, entry: Entry, destination: Destination, page: str | None) -> Order | None:
+def _as_change(brain: Brain, entry_id: str, destination: Destination, page: str | None) -> Order | None:
     """Of a held change, `page` names the item: by its page, its id or its words."""
-    from brain2d.items import naming
-
+    try:
+        entry = brain.catalog.entry(entry_id)
+    except Brain2dError:  # a wrong page is wrong use, and is said first
+        return None
     if not page or entry.effect == "adds" or not (asked := question(brain, entry)):
         return None
     offered = {option.order.target for option in asked.options if option.order}
-    live = [item for item in brain.catalog.items.live() if destination == "admin" or item.id in offered]
+    item = _item_meant(brain, page, offered, any_item=destination == "admin")
+    return item and Order(destination=destination, effect=entry.effect, target=item.id)
+
+
+def _item_meant(brain: Brain, page: str, offered: set[str | None], *, any_item: bool) -> AgendaItem | None:
+    from brain2d.items import naming
+
+    live = [item for item in brain.catalog.items.live() if any_item or item.id in offered]
     there = _on_page(page, [item for item in live if item.id in offered]) or _on_page(page, live)
     try:
-        item = there[0] if len(there) == 1 else naming.named(page, there or live)
+        return there[0] if len(there) == 1 else naming.named(page, there or live)
     except Brain2dError:
-        if destination == "admin":  # a new task called so is not what was meant
+        if any_item:  # a new task called so is not what was meant
             raise
         return None
-    return Order(destination=destination, effect=entry.effect, target=item.id)
 
 
 def _on_page(page: str, items: list[AgendaItem]) -> list[AgendaItem]:

@@ -106,7 +106,7 @@ def test_discard_keeps_only_the_record(owner, held):
     owner.record(held).write_text(tick(owner.record(held).read_text(), "discard"))
     owner.once()
     assert owner.entries() == []
-    at_the_top = ["AGENTS.md", "CLAUDE.md", "index.json", "index.md", "log.md", "recent.md"]
+    at_the_top = ["AGENTS.md", "CLAUDE.md", "agenda.md", "index.json", "index.md", "log.md", "recent.md"]
     assert owner.files() == sorted([*at_the_top, f"raw/{owner.record(held).name}"])
 
 

@@ -132,6 +132,6 @@ def test_each_write_is_on_disk_before_the_next_that_relies_on_it(offline_owner):
             assert not unsynced, (name, paths)
             published += ["drop removed"] * (paths[0] == "inbox/note.md")
     assert not unsynced
-    published = [name for name in published if name != "recent.md"]
+    published = [name for name in published if name not in ("recent.md", "agenda.md")]
     assert published[:3] == ["inbox", "inbox", "people"]  # the record, its plan, the page
     assert "drop removed" in published
