@@ -91,9 +91,7 @@ def _carried_over(old: list[_Line], lines: dict[str, str], staying: set[str]) ->
             if line.edited:
                 lines[anchor] = line.text
         elif line.edited or _key(line.text) in staying or (line.notes and boxes.ITEM.match(line.text)):
-            for outer in above[:-1]:  # or "next week" would not say of what
-                keeps_box = _key(outer.text) and outer.name not in lines
-                gone.setdefault(outer.name, [outer.text if keeps_box else _as_context(outer.text)])
+            _keep_context(above[:-1], lines, gone)
             gone[line.name] = [line.text, *line.notes]
         else:
             under[ends.get(anchor, anchor)] += line.notes
@@ -101,6 +99,13 @@ def _carried_over(old: list[_Line], lines: dict[str, str], staying: set[str]) ->
     merged = [*under[top.name], *(text for name, line in lines.items() for text in (line, *under[name]))]
     kept = ["", KEPT, *itertools.chain(*gone.values())] if gone else []
     return merged + at_end + kept
+
+
+def _keep_context(above: list[_Line], lines: dict[str, str], gone: dict[str, list[str]]) -> None:
+    """Or "next week" would not say of what."""
+    for outer in above:
+        keeps_box = _key(outer.text) and outer.name not in lines
+        gone.setdefault(outer.name, [outer.text if keeps_box else _as_context(outer.text)])
 
 
 def _closing_notes(lines: list[_Line]) -> list[str]:

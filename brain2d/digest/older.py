@@ -54,11 +54,8 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
     pairs = [(near, seed, name) for seed, name in _this_week(day) for near in similar(seed)]
     used: set[str] = set()
     for (path, title, _), seed, name in sorted(pairs, key=lambda pair: -pair[0].score):
-        if len(lines) == _COUNT or seed in used or destination_of(path) == "admin" or notes.in_wiki(path):
-            continue
-        if notes.is_note(day.vault, path) and offer(
-            path, title, f"close to {markdown.link(seed, one_line(name, 50))}"
-        ):
+        is_wanted = len(lines) < _COUNT and seed not in used and _is_a_thought(day, path)
+        if is_wanted and offer(path, title, f"close to {markdown.link(seed, one_line(name, 50))}"):
             used.add(seed)
     pool = day.catalog.paths_in("ideas", "library")
     for path in random.Random(day.today.toordinal()).sample(pool, min(len(pool), _TRIES)):
@@ -67,6 +64,10 @@ def worth_another_look(day: Day, similar: Callable[[str], list[Neighbour]], abov
         if (page := day.catalog.page(path)) and not page.is_closed:
             offer(path, page.name)
     return section("Worth another look", lines)
+
+
+def _is_a_thought(day: Day, path: str) -> bool:
+    return destination_of(path) != "admin" and not notes.in_wiki(path) and notes.is_note(day.vault, path)
 
 
 def _linked(day: Day, back: int) -> list[str]:
