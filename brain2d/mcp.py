@@ -58,6 +58,7 @@ class Found(Reply):
 
 
 class Answered(Reply):
+    lead: str | None  # None if the vault does not say
     answer: str
     sources: list[str]
 
@@ -124,7 +125,9 @@ class Tools:
         """Answer a question from the user's wiki, notes and tasks, citing the pages."""
         with self._call() as caller:
             answer = finding.ask(caller, question, shared=True)
-            return Answered(answer=answer.markdown, sources=answer.sources)
+            return Answered(
+                lead=answer.lead and answer.lead.text, answer=answer.markdown, sources=answer.sources
+            )
 
     def read(self, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> Note:
         """Read one of the user's notes by its path in the vault. A long one goes on at `next_offset`."""

@@ -125,7 +125,9 @@ def facts(title: str, text: str) -> Iterator[str]:
     """The frontmatter, a sentence for each key. Where a task stands is for its item to tell."""
     given = frontmatter.read(text)
     unsaid = NOT_WORDS | {*_OF_AN_ITEM}
-    if not given.text("id") and properties.state(given) != "open":
+    if given.text("id").endswith("-l"):  # of a library page, whose summary only repeats its text
+        unsaid |= {"source", "summary"}
+    elif not given.text("id") and properties.state(given) != "open":
         unsaid -= {"status"}
     for key, value in given.items():
         values = frontmatter.list_of(value) if isinstance(value, list) else [frontmatter.text_of(value)]

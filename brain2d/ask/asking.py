@@ -14,7 +14,6 @@ from brain2d.ask.question import Question
 from brain2d.ask.standing import Standing
 from brain2d.brain import Brain
 from brain2d.brain.slow import Work
-from brain2d.entry import Page
 from brain2d.errors import Brain2dError, Outage, UsageError
 from brain2d.filing.effects import staged
 from brain2d.markdown import frontmatter
@@ -23,7 +22,7 @@ from brain2d.models.llm import Llm
 from brain2d.search.searching import Searcher
 from brain2d.text import one_line
 from brain2d.triage import prefixes
-from brain2d.vault import disk, journal, notes, privacy, properties, sharing, slugs
+from brain2d.vault import disk, journal, notes, privacy, sharing, slugs
 from brain2d.vault.plans import Base, Item, Placement
 from brain2d.vault.privacy import Gate, Source
 from brain2d.vault.records import Record
@@ -36,24 +35,6 @@ _CATCHING_UP = 2.0  # seconds
 
 def shareable(brain: Brain, path: str) -> Source | None:
     return sharing.shareable(brain.vault, brain.cache, Gate(brain.settings.exclude), path)
-
-
-def open_tasks(brain: Brain, *, shared: bool) -> list[Page]:
-    pages = brain.catalog.open_tasks()
-    return [shown for page in pages if (shown := _as_shared(brain, page))] if shared else pages
-
-
-def _as_shared(brain: Brain, page: Page) -> Page | None:
-    """A private note may have given a date or a next action to a page that is otherwise open."""
-    if (source := shareable(brain, page.path)) is None:
-        return None
-    keys = frontmatter.read(source.text)
-    return replace(
-        page,
-        about=one_line(keys.text("next_action")),
-        due_date=page.due_date if keys.text(*properties.DUE_KEYS) else None,
-        tags=tuple(tag for tag in page.tags if tag in str(keys.get("tags")).lower()),
-    )
 
 
 @contextmanager

@@ -24,7 +24,7 @@ _HAS: dict[Sought, str] = {
     "code": r"\w\d|\d\w|(?:\b(?:is|now|to)|[:=]) \S+$|(?:word|code)(?: is|:) (?!not\b)",
     "price": _NUMBER,
     "number": _NUMBER,
-    "colour": rf"\b(?:{'|'.join(sorted(listed('questions', 'colour')))}|colou?r(?: is|:))\b",
+    "colour": rf"\b(?:{'|'.join(sorted(listed('questions', 'colour')))}|is|painted|colou?r:)\b",
     "address": rf"{_STREET}|\b(?:address|lives|moved to|at (?:number|no))\b",
     "place": r"\b(?:in|at|on|to|under|behind|near|by|from|inside|beside|above|with|join(?:ed|s)|for)\b:? \w"
     rf"|{_STREET}|\b(?:address|location|city|employer|company) is\b",
@@ -148,6 +148,8 @@ def _is_about(question: Question, said: Statement) -> bool:
 
 def _implied(question: Question, text: str) -> set[str]:
     """ "£40" says "costs", and a row of digits "number"."""
+    if re.search(r"\d ?(?:mg|mcg|ml)\b", text):
+        return {"dose", "dosage"} & {*question.words}
     if question.sought == "price" and _MONEY.search(text):
         return {word for word in question.words if key(word) == key("cost")}
     if (
@@ -177,7 +179,7 @@ def is_correction(text: str) -> bool:
     return (
         not listed("questions", "corrects").isdisjoint(terms(text))
         or bool(_GIVEN_UP.search(text))
-        or "gone up" in text
+        or bool(re.search(r"(?i)\b(?:go(?:ne|ing|es)|went|up|down) (?:up |down )?to \W?\d", text))
     )
 
 

@@ -1,14 +1,14 @@
 """Pages and items as they stand now, for the owner or as the gate lets them through."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from brain2d.agenda import shown
 from brain2d.brain import Brain
 from brain2d.entry import Page
 from brain2d.language.dates import date_order, written
-from brain2d.vault import items, notes, sharing
+from brain2d.vault import notes, sharing
 from brain2d.vault.catalog.describing import describe
 from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import destination_of
@@ -34,7 +34,8 @@ class Standing:
         return self._open[path]
 
     def page(self, path: str) -> Page | None:
-        return self._described(path, self.text(path))
+        text, destination = self.text(path), destination_of(path)
+        return describe(path, destination, text, self._when) if text and destination else None
 
     def title(self, path: str) -> str:
         page = self.page(path)
@@ -42,25 +43,13 @@ class Standing:
 
     def items(self, stored: Iterable[AgendaItem]) -> list[AgendaItem]:
         """A private note may have given a date or a next action to a page that is otherwise open."""
-        if self._shared:
-            ids = {item.id: item.page for item in stored}
-            read = (item for path in dict.fromkeys(ids.values()) for item in self._open_items(path))
-            stored = [item for item in read if item.id in ids]
-        return [item.on(self.today) for item in stored]
+        return [
+            item.on(self.today) for item in (shown.shared(self._brain, stored) if self._shared else stored)
+        ]
 
     def open_items(self) -> list[AgendaItem]:
         return [item for item in self.items(self.catalog.items.live()) if item.state == "open"]
 
     def is_shared(self, item: AgendaItem) -> bool:
-        return self._shared or all(
-            replace(stored, entries=()) in self._open_items(item.page)
-            for stored in self.catalog.items.named([item.id])
-        )
-
-    def _open_items(self, path: str) -> list[AgendaItem]:
-        text = self.open_text(path)
-        return items.read(path, text, self._described(path, text), self._when)
-
-    def _described(self, path: str, text: str) -> Page | None:
-        destination = destination_of(path)
-        return describe(path, destination, text, self._when) if text and destination else None
+        stored = self.catalog.items.named([item.id])
+        return self._shared or shown.shared(self._brain, stored) == stored

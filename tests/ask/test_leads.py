@@ -25,6 +25,7 @@ PAGES = {
     "Home/gate.md": "---\ndate: 2031-01-01\n---\nThe gate code is 1234.\n",
     "Home/news.md": "---\ndate: 2031-02-01\n---\nGate code changed from 1234 to 5678.\n",
     "Home/alarm.md": "---\ndate: 2031-03-01\n---\nThe alarm code is now 9090.\n",
+    "Home/rent.md": "- 2031-02-01: Rent going up to £900.\n- 2031-01-01: The rent is £850 a month.\n",
     "Home/wifi.md": "The wifi password is tulip77.\n",
     "Books/Dune.md": "---\nauthor: Frank Herbert\npages: 412\nstatus: todo\n---\n",
 }
@@ -52,6 +53,7 @@ LEADS = {
     "how old is Tom?": None,
     "what is the kitchen budget?": "Kitchen: the budget is now 9000",
     "what's the gate code?": "Gate code changed to 5678.",
+    "how much is the rent?": "Rent going up to £900.",
     "what's the alarm code?": "The alarm code is now 9090.",
     "what's the wifi password at the library?": None,
     "who wrote Dune?": "Dune's author is Frank Herbert",
