@@ -5,9 +5,9 @@ and an old copy of it reads as well as the newest.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from functools import lru_cache
 
 from brain2d import markdown
 from brain2d.agenda import sorting, wording
@@ -26,6 +26,8 @@ _OURS = {_HEAD, "# Agenda", _NOTHING, *(f"## {heading}" for heading in (*sorting
 _KEY = re.compile(rf"\s*\^(?P<key>{AGENDA_KEY})\b")
 _STAMPED = re.compile(r"[✅❌]\ufe0f? *\d{4}-\d\d-\d\d|\[(?:completion|cancelled)::[^\]]*\]")  # by plugins
 _TITLE = 100
+# Every note has the file read and written again, and changes one line of what may be thousands.
+_remembered = lru_cache(maxsize=8192)
 
 
 def open_keys(brain: Brain, items: list[AgendaItem]) -> dict[str, str]:
@@ -33,10 +35,12 @@ def open_keys(brain: Brain, items: list[AgendaItem]) -> dict[str, str]:
     that of a repeating item holds for one date.
     """
     closings = brain.catalog.items.closings()
-    return {
-        item.id: f"o-{sign(f'{item.id} {item.repeat and item.day} {closings[item.id]}')[:8]}"
-        for item in items
-    }
+    return {item.id: _open_key(f"{item.id} {item.repeat and item.day} {closings[item.id]}") for item in items}
+
+
+@_remembered
+def _open_key(meaning: str) -> str:
+    return f"o-{sign(meaning)[:8]}"
 
 
 def change_key(entry: Entry) -> str:
@@ -60,6 +64,7 @@ def text(brain: Brain) -> str:
     return "\n".join(lines) + "\n"
 
 
+@_remembered
 def _open_line(item: AgendaItem, key: str, today: date) -> str:
     title = markdown.label(item.title) if item.list else markdown.link(item.page, item.title[:_TITLE])
     words = " · ".join(
@@ -93,14 +98,15 @@ class Reading:
 def read(copy: str) -> Reading:
     reading, run, listed = Reading(), list[str](), ""
     for line in (*map(str.rstrip, frontmatter.split(copy)[1].replace(_HEAD, "").splitlines()), "# Agenda"):
-        key, heading = _KEY.search(line), line.startswith("## ") and WIKILINK.fullmatch(line[3:])
-        if not (key or heading or line in _OURS):
+        box, heading = _from_box(line), line.startswith("## ") and WIKILINK.fullmatch(line[3:])
+        if not (box or heading or line in _OURS):
             run.append(_typed(line, listed))
             continue
         reading.typed += filter(None, ["\n".join(run).strip()])
         run = []
-        if key:
-            reading.typed += _from_box(line, key["key"], reading.turned)
+        if box:
+            reading.turned |= box.turned
+            reading.typed += box.typed
         else:
             listed = markdown.plain(line[3:]) if heading else ""
     return reading
@@ -114,13 +120,18 @@ def _typed(line: str, listed: str) -> str:
     return words and (f"- add {words} to my {listed.removesuffix(' list')} list" if listed else line)
 
 
-def _from_box(line: str, key: str, turned: dict[str, State]) -> Iterator[str]:
-    """Note how its box stands, and give its words if they have been changed."""
-    meaning, _, check = key.rpartition("-")
+@_remembered
+def _from_box(line: str) -> Reading | None:
+    """How its box stands, and its words if they have been changed. None if it is no line of ours."""
+    if not (key := _KEY.search(line)):
+        return None
+    found, (meaning, _, check) = Reading(), key["key"].rpartition("-")
     box = boxes.parse(line, loosely=True)
     if box and (box.state == "open") == meaning.startswith("d"):
-        turned[meaning] = box.state
+        found.turned[meaning] = box.state
     words = _KEY.sub(" ", boxes.words(line))
     if _check(words) != check:
         # A remark on what is over must not make a new task of it.
-        yield "note: " * bool(box and box.state != "open") + markdown.plain(_STAMPED.sub("", words)).strip()
+        lead = "note: " * bool(box and box.state != "open")
+        found.typed.append(lead + markdown.plain(_STAMPED.sub("", words)).strip())
+    return found

@@ -24,6 +24,7 @@ from brain2d.vault.layout import destination_of
 from brain2d.vault.plans import Item, Option, Order, Question
 from brain2d.vault.records import Record
 
+_PREFIXES: dict[str | None, str] = {"finish": "done: ", "move": "move: ", "cancel": "cancel: "}
 _ASKS = {"finishes": "is done", "moves": "has moved", "cancels": "is off", "reopens": "is open again"}
 _ASKS |= {"corrects": "does this correct"}
 
@@ -94,7 +95,8 @@ class Keeper:
                 (after.day, after.time) if after.state == "open" else (None, None)
             )
             self._follow_with_project(record, entry, made[0][0], after, edits)
-        placement = self._planner.on_page(record, entry, first.page, note.text, edits.fields)
+        words = _PREFIXES.get(note.act, "") + note.text  # "water bill" alone would not say what became of it
+        placement = self._planner.on_page(record, entry, first.page, words, edits.fields)
         placement.edits, placement.items = edits.lines, [item.id for item, _ in made]
         entry.placements.append(placement)
 

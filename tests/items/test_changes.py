@@ -82,7 +82,7 @@ def test_a_change_is_made_and_undone_exactly(diary, there, note, effect, state, 
     assert (entry["target"], state, day) in diary.items("id", "state", "date")
     assert len(diary.items("id")) == len(items)
     assert diary.pages().keys() == pages.keys()
-    assert note.removeprefix(f"{note.partition(': ')[0]}: ") in diary.owner.read(entry["page"])
+    assert note in diary.owner.read(entry["page"])
 
     shutil.rmtree(diary.owner.state)
     diary.owner.run("undo", entry["id"])

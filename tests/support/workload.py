@@ -126,7 +126,7 @@ class Workload:
                     text, path = file.read(), file.name.removeprefix(f"{self.owner.vault}/")
                 if text not in self._read:
                     head, fence, body = text.partition("\n---\n") if text[:4] == "---\n" else ("", "-", text)
-                    assert fence and text.endswith("\n"), f"{path} is half written"
+                    assert fence and (text.endswith("\n") or _TICK.match(body)), f"{path} is half written"
                     self._read[text] = yaml.load(head, yaml.CSafeLoader) or {}, body
                 yield path, *self._read[text]
 

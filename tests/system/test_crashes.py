@@ -128,6 +128,7 @@ def contents(owner):
     """Every file and folder, hidden ones too, less the times and the order in which things were done."""
     clock = rb"(?!2026-03-02)\d{4}-\d\d-\d\dT[\d:]{8}|(?m:^- \d\d:\d\d|^## \w+day .*)"
     clock += rb"|(?m:(?<=^    arrived: )|(?<=^    gone: ))[\d.]+"
+    clock += rb"|(?<=\^d-)[\da-f-]+"  # the key of a box that takes a change back, which is made from a time
     found = {}
     for path in owner.vault.rglob("*"):
         text = re.sub(clock, b"", path.read_bytes()) if path.is_file() else b""

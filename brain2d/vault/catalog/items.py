@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 from pydantic import TypeAdapter
 
@@ -37,6 +38,11 @@ class Lesson:
     effect: str
     title: str | None
     right: bool
+
+
+@lru_cache(maxsize=8192)  # all that are open are loaded after every note
+def _item(stored: str, *entries: str) -> AgendaItem:
+    return replace(_item(stored), entries=entries) if entries else _STORED.validate_json(stored)
 
 
 class Items:
@@ -151,13 +157,13 @@ class Items:
         ]
 
     def _load(self, test: str, *values: object) -> list[AgendaItem]:
-        found = {}
+        found, texts = {}, {}
         # Of two pages with one id, the one with the longer name is a copy.
         for stored in self._cache.column(
             f"SELECT json FROM items WHERE {test} ORDER BY -length(path)", *values
         ):
-            item = _STORED.validate_json(stored)
-            found[item.id] = item
+            item = _item(stored)
+            found[item.id], texts[item.id] = item, stored
         entries = defaultdict(list)
         query = f"SELECT item, entry FROM item_entries WHERE item {_AMONG} ORDER BY forces, at, number"
         for item_id, entry in self._cache.run(query, json.dumps([*found])):
@@ -165,7 +171,7 @@ class Items:
         # A project's next action may only repeat a task that has a page of its own.
         own = {(item.project, item.title) for item in found.values() if not item.key}
         return [
-            replace(item, entries=tuple(dict.fromkeys(entries[item.id])))
+            _item(texts[item.id], *dict.fromkeys(entries[item.id]))
             for item in found.values()
             if not item.key or (item.project, item.title) not in own
         ]
