@@ -18,10 +18,11 @@ _MOST_TAGS = 3
 
 def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
     fields, own_tags = dict(base.fields), set[str]()
-    for placement in sorted(placements, key=lambda placement: (placement.at, placement.number)):
+    in_order = sorted(placements, key=lambda placement: (placement.at, placement.number))
+    for at, placement in enumerate(in_order):
         own_tags.update(placement.own_tags)
         if placement.forces:
-            fields = {key: value for key, value in (fields | placement.fields).items() if value != ""}
+            fields = _forced(fields, placement, in_order[:at])
             continue
         for key, value in placement.fields.items():
             is_full = _has_enough(fields, key) and not placement.own_tags
@@ -37,6 +38,13 @@ def fold(base: Base, placements: Iterable[Placement]) -> dict[str, Value]:
             elif old is None or key not in _FIRST_WINS:
                 fields[key] = value
     return dict(sorted(fields.items(), key=lambda field: (*KEYS, field[0]).index(field[0])))
+
+
+def _forced(fields: dict[str, Value], change: Placement, older: list[Placement]) -> dict[str, Value]:
+    """A next action that is older than a change, but was filed after it, is not the one that it finished."""
+    unseen = any(one.number > change.number and one.fields.get("next_action") for one in older)
+    spared = {"next_action": fields.get("next_action", "")} if unseen else {}
+    return {key: value for key, value in (fields | change.fields | spared).items() if value != ""}
 
 
 def _has_enough(fields: Mapping[str, Value], key: str) -> bool:

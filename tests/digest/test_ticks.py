@@ -254,7 +254,7 @@ def test_a_next_action_is_ticked_off_and_makes_room_for_the_next(bd, desk):
     desk.tick("step", " ")
     assert owner.keys(path) == before
 
-    desk.mark("step")
+    desk.tick("step")  # by the desk's clock, later than this note was written
     owner.drop("project: Q1 report, next step: send it to the board")
     owner.once()
     assert "board" in owner.keys(path)["next_action"]

@@ -75,7 +75,7 @@ def test_a_day_with_a_phone_that_then_takes_over(owner, phone, link):
         owner.run(*command)
     assert owner.keys(RENT)["status"] == "todo"
     link.connect()
-    link.settle(lambda: filed(owner, 15)() and logged(owner, "DONE"))
+    link.settle(filed(owner, 16))  # the tick has a record too
     assert phone.keys(RENT)["status"] == "done"
 
     before = link.sides[1].contents()
@@ -88,23 +88,23 @@ def test_a_day_with_a_phone_that_then_takes_over(owner, phone, link):
     assert daemon.stop() == 0
     daemon = owner.start(inbox__linger=600)
     phone.drop("person: Sarah ran race x0c", "lingering.md")
-    link.settle(lambda: len(records(owner)) == 16)
+    link.settle(lambda: len(records(owner)) == 17)
     assert daemon.stop() == 0
     owner.drop("person: Sarah ran race x1c", "unseen.md")
     link.settle()
     assert len(phone.files("inbox")) == 2
     phone.start("--take-over", inbox__linger=0.5)
-    link.settle(filed(phone, 17))
+    link.settle(filed(phone, 18))
     assert "--take-over" in owner.once(code=1).err
     tick(owner, digest, "Send the tax form")
-    link.settle(lambda: logged(phone, "DONE") == 2)
+    link.settle(filed(phone, 19))
 
     races = [f"x{n}{kind}" for kind, count in (("a", 10), ("b", 3), ("c", 2)) for n in range(count)]
     assert sorted(re.findall(r"(?m)^- \d.* race (\w+)", owner.read(SARAH))) == sorted(races)
     assert owner.files("admin") == [RENT, TAX]
     assert owner.keys(TAX)["status"] == "done"
-    assert [logged(owner, operation) for operation in ("CAPTURE", "DONE", "TAKE-OVER")] == [17, 2, 1]
-    assert [entry["status"] for entry in owner.entries()] == ["filed"] * 17
+    assert [logged(owner, operation) for operation in ("CAPTURE", "TAKE-OVER")] == [19, 1]
+    assert [entry["status"] for entry in owner.entries()] == ["filed"] * 19
     assert SARAH in link.ever_synced()
     assert conflicts(link.ever_synced()) == []
     until(lambda: link.settle() and not list(owner.vault.rglob(".brain2d-*")))
@@ -132,11 +132,11 @@ def test_when_both_sides_change_one_file_nothing_is_lost(owner, phone, link):
     owner.run("digest")
     owner.start(inbox__linger=0.5)
     link.connect()
-    link.settle(lambda: filed(owner, 4)() and logged(owner, "DONE"))
+    link.settle(filed(owner, 5))
 
     assert phone.read("people/Dana Reyes.md").count("Dana is moving in May") == 1
     assert phone.keys(RENT)["status"] == "done"
-    assert [entry["status"] for entry in owner.entries()] == ["filed"] * 4
+    assert [entry["status"] for entry in owner.entries()] == ["filed"] * 5
     assert len(conflicts(owner.files("digests"))) == 1
     (copy,) = conflicts(owner.files("people"))
     both = owner.read(SARAH) + owner.read(copy)
