@@ -22,12 +22,9 @@ def shared(brain: Brain, items: Iterable[AgendaItem]) -> list[AgendaItem]:
     found = []
     for item in items:
         shown = readable(item.page).get(item.id)
-        # Lines with no mark are known by their words, which a private line may share with an open one.
-        if not shown or (shown.line != item.line and item.id not in (item.line or "").lower()):
-            continue
         entries = tuple(entry for entry in item.entries if not is_withheld(entry))
-        if item.line and entries != item.entries:  # a private note has rewritten this open line
-            shown = replace(shown, day=None, time=None, repeat=None)
-        if shown.state == item.state and (item.state == "open" or entries == item.entries):
+        # Lines with no mark are known by their words, which a private line may share with an open one.
+        is_sure = item.id in (item.line or item.id).lower() or entries != item.entries
+        if shown and shown.state == item.state and (is_sure or shown.line == item.line):
             found.append(replace(shown, entries=entries))
     return found

@@ -175,7 +175,7 @@ def _as_change(brain: Brain, entry_id: str, destination: Destination, page: str 
         return None
     offered = {option.order.target for option in asked.options if option.order}
     item = _item_meant(brain, page, offered, any_item=destination == "admin")
-    return item and Order(destination=destination, effect=entry.effect, target=item.id)
+    return Order(destination=destination, effect=entry.effect, target=item.id) if item else None
 
 
 def _item_meant(brain: Brain, page: str, offered: set[str | None], *, any_item: bool) -> AgendaItem | None:

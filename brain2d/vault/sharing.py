@@ -11,7 +11,7 @@ from brain2d.markdown import frontmatter
 from brain2d.markdown.blocks import MARK_NAME, RELATED_MARK, items
 from brain2d.markdown.frontmatter import Value
 from brain2d.markdown.links import Resolver, linked_notes
-from brain2d.vault import identity, privacy
+from brain2d.vault import identity, privacy, tasklines
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
@@ -77,7 +77,7 @@ class _Sharing:
         if depth > 1 or (depth and not in_wiki(path)):
             return text  # only whether there is anything to show was asked
         body = frontmatter.split(text)[1]
-        kept = self._wiki(path, body, depth) if in_wiki(path) else self._page(path, body)
+        kept = self._wiki(path, body, depth) if in_wiki(path) else self._page(path, _unedited(body, hidden))
         head = text[: len(text) - len(body)]
         if kept is None:
             return None
@@ -194,6 +194,14 @@ class _Sharing:
     @cached_property
     def _resolver(self) -> Resolver:
         return Resolver(path for path, _ in candidates(self._vault))
+
+
+def _unedited(body: str, hidden: list[Placement]) -> str:
+    """Without the dates and ticks that withheld entries gave to open lines."""
+    for placement in sorted(hidden, key=lambda one: (one.at, one.number), reverse=True):
+        for edit in placement.edits:
+            body = tasklines.rewritten(body, edit.after, edit.before)
+    return body
 
 
 def _without_values(head: str, hidden: list[Placement], shown: list[Placement]) -> str:

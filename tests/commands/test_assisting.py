@@ -56,6 +56,8 @@ def test_a_date_that_a_private_note_gave_is_not_shown_or_changed(offline_owner, 
     )
     assert me.capture("private: move: renew the passport to 1 March 2040")["effect"] == "moves"
     assert listed(tools) == {"Renew the passport": None}
+    assert "2040" not in tools.read(me.json("agenda")[0]["page"]).text
+    assert "2040" not in tools.ask("when is the passport due?").answer
     with pytest.raises(ToolError, match="Only the user"):
         tools.move("passport", "2040-03-01")
 
