@@ -8,7 +8,7 @@ from brain2d.ask import answering, due, leading, wording
 from brain2d.ask.answer import EACH, EARLIER, Answer, Part, Statement
 from brain2d.ask.question import Question, keys
 from brain2d.ask.standing import Standing
-from brain2d.entry import Page
+from brain2d.entry import Destination, Page
 from brain2d.language.sentences import sentences
 from brain2d.markdown import frontmatter
 from brain2d.vault.items import AgendaItem
@@ -47,7 +47,8 @@ def _is_named(page: Page, subject: set[str]) -> bool:
 
 def _named(subject: set[str], vault: Standing, *, only_people: bool) -> list[Page]:
     """A first name is the person before it is "Theo's party", and may be several people."""
-    for destination in ("people",) if only_people else ("people", "projects"):
+    folders: list[Destination] = ["people"] if only_people else ["people", "projects"]
+    for destination in folders:
         stored = [page for page in vault.catalog.pages_in(destination) if _is_named(page, subject)]
         shown = [page for one in stored if (page := vault.page(one.path)) and _is_named(page, subject)]
         if shown:
