@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brain2d.markdown import frontmatter
 from brain2d.text import decode, printable
-from brain2d.vault.disk import EVICTED
+from brain2d.vault.disk import EVICTED, is_aside
 from brain2d.vault.layout import MARKER, Vault
 from brain2d.vault.slugs import is_conflict_copy
 
@@ -21,8 +21,13 @@ WIKI_MARK = re.compile(r"[ \t]\^(?P<source>[a-z][a-z0-9-]{6,50})-(?P<kind>[wks])
 _KIND_OF_BLOCK = re.compile(r"(-v\d+)?(-[wks][0-9a-f]{6}|-[a-z]\d*)?$")
 
 
-def candidates(vault: Vault, without: Container[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
-    """The files that are notes by name and place. None is opened, so `read` may still refuse one."""
+def candidates(
+    vault: Vault, without: Container[str] = (), asides: set[Path] | None = None
+) -> Iterator[tuple[str, os.stat_result]]:
+    """The files that are notes by name and place. None is opened, so `read` may still refuse one.
+
+    The work folders met on the way are added to `asides`.
+    """
     folders = [""]
     while folders:
         folder = folders.pop()
@@ -30,8 +35,9 @@ def candidates(vault: Vault, without: Container[str] = ()) -> Iterator[tuple[str
             for entry in entries:
                 name = entry.name
                 if not _is_shown(name):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
+                    if asides is not None and is_aside(name):
+                        asides.add(Path(entry.path))
+                elif entry.is_dir(follow_symlinks=False):
                     if folder or not (name.lower() in _NOT_SOURCES or name.lower() in without):
                         folders.append(f"{folder}{name}/")
                 elif _is_note_name(name) and entry.is_file(follow_symlinks=False):

@@ -44,7 +44,7 @@ class Changes:
 
     def _among_the_rest(self) -> tuple[list[str], list[str]]:
         known = dict(self._cache.run("SELECT path, stamp FROM own_files CROSS JOIN files USING (path)"))
-        found = notes.candidates(self._vault, without=(*DESTINATIONS, "wiki"))
+        found = notes.candidates(self._vault, without=(*DESTINATIONS, "wiki"), asides=self._asides)
         fresh = [path for path, status in found if known.pop(path, "") != stamp(status)]
         return [*known], fresh
 
