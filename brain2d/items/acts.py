@@ -16,6 +16,7 @@ from brain2d.triage.features import Features, Floats
 from brain2d.triage.weights import Vocabulary, softmax
 
 ACTS: tuple[Act, ...] = get_args(Act)
+ADDS: tuple[Act, ...] = ("task", "event", "waiting", "line")
 CHANGES: tuple[Act, ...] = ("finish", "move", "cancel", "skip", "reopen", "correct")
 
 

@@ -46,13 +46,18 @@ _MOVED = re.compile(
 )
 _PROMISED = re.compile(
     r"(?i)^(?:(?:i )?(?:told|promised) (?P<who>[^\W\d]+) (?:that )?(?:i['’]?d|i would|i['’]ll|i will|to)"
-    r"|(?:i )?(?:said i['’]?d|promised to|agreed to)|(?:i|me|myself)\s*(?::|-|to|will|['’]ll))\s+"
+    r"|(?:i )?(?:said i['’]?d|promised to|agreed to)|(?:i|me|myself)\s*(?::|-|(?:am )?to|will|['’]ll))\s+"
 )
 _OWES = re.compile(
     r"(?i)^.*?(?:\b(?:will|would|to|is going to|should)|['’](?:ll|d)|:)\s+(?=\w)|^.*?\b(?:owes? me"
     r"|owe me|promised(?: me)?)\s+"
 )
 _AWAITED = re.compile(r"(?i)^(?:(?:still|i['’]?m|am) )*(?:waiting (?:on|for)|awaiting|expecting)\s+")
+_AWAITS = re.compile(
+    r"(?i)\b(?:a?wait|expect|ow[ei]|len[dt]|loan|borrow|will|promis|sa(?:id|ys)|should|g\w+ to"
+    r"|gonna|suppos|ask"
+    r"|refund|to \w+ (?:me|us|back))|['’](?:ll|d)\b|(?:['’]s|is|are) \w+ing\b"
+)
 _LENT = re.compile(
     r"(?i)^(?:i )?(?:lent|loaned)\s+(?:(?!my|the|our)\w+\s+)?(?P<what>.+?)(?:\s+to\s+\w+)?(?:,.*)?$"
 )
@@ -163,6 +168,11 @@ def is_wanted(text: str) -> bool:
         bool(re.search(r"(?i)\b(?:out|low|need|no|last|empty|gone|finished|more)\b", text))
         and len(text) < 120
     )
+
+
+def is_awaited(text: str) -> bool:
+    """Whether a note says in so many words that someone else is to act."""
+    return bool(_AWAITS.search(text))
 
 
 def is_deadline(text: str) -> bool:

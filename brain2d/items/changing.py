@@ -60,8 +60,7 @@ def change(act: Act, item: AgendaItem, text: str, now: datetime, order: DateOrde
 
 
 def _finished(item: AgendaItem, today: date) -> AgendaItem:
-    # Before its day, "booked the restaurant" is about the dinner and does not end it.
-    if item.state in ("done", "dropped") or (item.kind == "event" and item.day and item.day > today):
+    if item.state in ("done", "dropped"):
         return item
     if not item.repeat:
         return replace(item, state="done", last_done=today if item.line else item.last_done)

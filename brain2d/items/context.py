@@ -1,20 +1,27 @@
 """Whom or what a note is about when it does not say: "she", or a project by one of its parts."""
 
+import math
 import re
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from brain2d.entry import Page
-from brain2d.items.pairs import Senses, terms_of
+from brain2d.items.matching import Matcher
+from brain2d.items.pairs import keys_of
 from brain2d.language import likeness, names
 from brain2d.triage import finder, prefixes
 from brain2d.vault.catalog import Catalog, Filter
 
 _PRONOUN = re.compile(r"(?i)\b(?:she|he|her|him|his)\b")
 _OPENS_WITH_ONE = re.compile(r"(?i)(?:(?:oh|and|also|btw|apparently|but|plus),? )*(?:she|he|her|his)\b")
+_SOMEONE = re.compile(r"(?i)\w{3}(?:er|or|ist|ian|man|ant)\b|\b(?:guy|lady|vet|boss|my \w+)\b")
+_BEGINS = re.compile(
+    r"(?i)\b(?:new project|^project|start(?:ing|ed)|beg[aiu]n\w*|kick\w* ?off|planning|decided to)\b"
+)
 _JUST_BEFORE = timedelta(hours=20)
 _LIVE = timedelta(days=60)
-_LOOKED_BACK, _PROJECTS, _NOTES = 4, 12, 8
-SURE, LIKELY = 0.36, 0.27  # how near a note comes to a project
+_LOOKED_BACK, _PROJECTS, _NOTES = 4, 10, 50
+CERTAIN, SURE, LIKELY = 0.75, 0.45, 0.3  # that a note belongs to a project
 
 
 def named(catalog: Catalog, text: str, destination: str) -> Page | None:
@@ -27,42 +34,52 @@ def named(catalog: Catalog, text: str, destination: str) -> Page | None:
     return pages.pop() if len(pages) == 1 else None
 
 
+def is_beginning(text: str) -> bool:
+    return bool(_BEGINS.search(text))
+
+
 def leans_on_someone(text: str) -> bool:
-    return bool(_OPENS_WITH_ONE.match(text) or (_PRONOUN.search(text) and not names.subject(text)))
+    """Not if a name, or a "singer" or "plumber", may be who is meant."""
+    found = _PRONOUN.search(text)
+    is_alone = found and not names.subject(text) and not _SOMEONE.search(text[: found.start()])
+    return bool(_OPENS_WITH_ONE.match(text) or is_alone)
 
 
-def person(catalog: Catalog, text: str, at: datetime) -> Page | None:
+class Someone(NamedTuple):
+    name: str | None = None
+    page: Page | None = None  # they may have none yet
+    entry: str | None = None  # that named them
+
+
+NOBODY = Someone()
+
+
+def someone(catalog: Catalog, text: str, at: datetime) -> Someone:
     """Who "she" or "he" is: the one that the notes just before were last about."""
-    if not leans_on_someone(text):
-        return None
-    for entry in catalog.entries(Filter(since=at - _JUST_BEFORE, until=at), _LOOKED_BACK + 1):
+    recent = Filter(since=at - _JUST_BEFORE, until=at)
+    for entry in catalog.entries(recent, _LOOKED_BACK + 1) if leans_on_someone(text) else ():
         words = entry.raw_note or ""
-        if entry.status == "filed" and entry.destination == "people" and entry.page:
-            return catalog.page(entry.page)
-        if entry.status != "unprocessed" and (someone := names.known_subject(words)):
-            return finder.find_page(catalog, "people", someone, words).page  # and none that came before
-    return None
+        if (
+            entry.status == "filed"
+            and entry.destination == "people"
+            and (page := catalog.page(entry.page or ""))
+        ):
+            return Someone(page.name, page, entry.id)
+        if entry.status != "unprocessed" and (name := names.known_subject(words)):
+            return Someone(name, finder.find_page(catalog, "people", name, words).page, entry.id)
+    return NOBODY
 
 
-def projects(catalog: Catalog, senses: Senses, text: str, at: datetime) -> list[tuple[float, Page]]:
-    """The live projects, by how near a note comes to all that has been said of each."""
-    live = [
-        page
-        for page in catalog.active_projects(_PROJECTS)
-        if not page.last_touched or at.date() - page.last_touched <= _LIVE
-    ]
-    said = {
-        page: [page.name, *(prefixes.parse(note).text for note in catalog.notes_on(page.path, _NOTES))]
-        for page in live
-    }
-    words = {page: set().union(*map(_telling, texts)) for page, texts in said.items()}
-    found = []
-    for page, texts in said.items():
-        own = words[page].difference(*(others for other, others in words.items() if other != page))
-        cosines = [senses.cosine(text, one) for one in texts]
-        found.append(((cosines[0] + max(cosines)) / 2 + 0.12 * min(2, len(own & _telling(text))), page))
+def projects(catalog: Catalog, matcher: Matcher, text: str, at: datetime) -> list[tuple[float, Page]]:
+    """The live projects, by the chance that a note belongs to each. Its first note says most of one."""
+    found, said = [], keys_of(text, verbs=False)
+    for page in catalog.active_projects(_PROJECTS):
+        if page.last_touched and at.date() - page.last_touched > _LIVE:
+            continue
+        notes = [prefixes.parse(note).text for note in catalog.notes_on(page.path, _NOTES)]
+        first, *later = (matcher.belongs(text, note) for note in notes[-1:] + notes[:-1][:2] or [""])
+        odds = max(first, matcher.belongs(text, page.name), *(odds - 1.5 for odds in later))
+        shared = said & keys_of(page.name) - {"project"}
+        odds += 0.7 * bool(shared) + 0.8 * bool(shared - likeness.everyday())
+        found.append((1 / (1 + math.exp(-odds)), page))
     return sorted(found, key=lambda pair: -pair[0])
-
-
-def _telling(text: str) -> set[str]:
-    return {term.key for term in terms_of(text) if not term.is_verb} - likeness.everyday()

@@ -1,19 +1,18 @@
 """Whether a note changes an item, asks which, or changes none. Closing the wrong one is the worst fault."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from brain2d.entry import Act
-from brain2d.items.acts import CHANGES, Chances
+from brain2d.items.acts import ADDS, CHANGES, Chances
 from brain2d.items.matching import Match
-from brain2d.items.pairs import terms_of
+from brain2d.items.pairs import keys_of
+from brain2d.language.lexicon import base_verb, is_past, split
 
 _SURE_ACT, _LIKELY_ACT = 0.5, 0.3
-_SURE_ITEM, _LIKELY_ITEM = 0.6, 0.35
+_SURE_ITEM, _UNNAMED_ITEM, _LIKELY_ITEM, _POSSIBLE_ITEM = 0.5, 0.35, 0.25, 0.08
 _AGAIN = 0.85
-# A note that is plainly about an open item is more often a change than its words alone would say.
-_WITH_AN_ITEM: dict[Act, float] = {"fact": 0.2, "journal": 0.3, "idea": 0.3, "someday": 0.3, "none": 0.6}
-_WITH_AN_ITEM |= {"task": 0.5, "event": 0.5, "waiting": 0.5, "line": 0.5}
 # The net under the model: with one of these, nothing is closed or moved unasked.
 _UNSAID = re.compile(
     r"\?|\b(?:might|maybe|perhaps|may (?:have|need|be)|should i|shall i|wonder\w*|thinking (?:of"
@@ -21,11 +20,14 @@ _UNSAID = re.compile(
     r"|tempted|hopefully|if)\b",
     re.IGNORECASE,
 )
-_UNDONE = re.compile(
-    r"\b(?:(?:have|has|had|did|was|is|could)(?:n['’]?t| not)|not yet|never|yet to|forgot(?:ten)? to|tried"
-    r"|still (?:need|have|no|not|to|waiting)|nearly|almost|half ?way|no (?:sign|answer|reply|word))\b",
-    re.IGNORECASE,
+_KEPT = re.compile(
+    r"(?i)\b(?:do(?:n['’]?t| not)|not|never|\w+n['’]t) (?:been )?(?:cancel|delet|remov|mov|chang|scrap)"
 )
+_NOT_YET = re.compile(
+    r"(?i)\b(?:ha(?:ve|s|d)(?:n['’]?t| not)|not yet|yet to|forgot(?:ten)? to|nearly|almost|half ?way"
+    r"|half (?:done|finished)|still (?:need|have|no|not|to|waiting)|no (?:sign|answer|reply|word))\b"
+)
+_UNDONE = re.compile(r"(?i)\b(?:(?:did|was|is|could)(?:n['’]?t| not)|never|tried)\b")
 
 
 @dataclass(frozen=True)
@@ -38,28 +40,82 @@ class Verdict:
 
 def decide(text: str, chances: Chances, matches: list[Match], *, told: bool = False) -> Verdict:
     """`told`: the owner has said what the note does. An act that changes nothing may have an item too."""
-    best = matches[0].chance if matches else 0.0
+    best, alone = matches[0].chance if matches else 0.0, chances.of(*CHANGES)
     if not told:
-        chances = _guarded(text, chances.given(_WITH_AN_ITEM) if best >= _SURE_ITEM else chances)
+        chances = _guarded(text, _in_view_of(text, chances, matches[0]) if matches else chances)
     act = chances.best(*CHANGES)
-    # "Skip" and "cancel" differ only for what repeats, and a correction with a date is a move.
-    kin = next((kin for kin in (("cancel", "skip"), ("move", "correct")) if act in kin), (act,))
-    sure = chances.of(*kin)
-    if sure < _LIKELY_ACT or (sure < _SURE_ACT and best < _SURE_ITEM):
+    sure = chances.of(*_kin(act))
+    if sure < _LIKELY_ACT or (sure < _SURE_ACT and (best < _SURE_ITEM or alone < 0.15)):
         return _no_change(chances, matches)
     if act in ("finish", "cancel") and sure >= _SURE_ACT and (lines := _lines_named(text, matches)):
         return Verdict(act, sure, lines)
-    likely = tuple(
-        match for match in matches[:4] if match.chance >= _LIKELY_ITEM and _rivals(match, matches[0])
-    )
+    likely = _likely(text, matches)
     if len(likely) == 1 and best >= (_LIKELY_ITEM if told else _SURE_ITEM) and sure >= _SURE_ACT:
         return Verdict(act, min(sure, best), likely)
-    return Verdict(act, sure, offered=likely or _vaguely_meant(text, matches))
+    return Verdict(act, sure, offered=likely or _vaguely_meant(text, act, matches))
+
+
+def _kin(act: Act) -> tuple[Act, ...]:
+    """ "Skip" and "cancel" differ only for what repeats, and a correction with a date is a move."""
+    kinds: tuple[tuple[Act, ...], ...] = (("cancel", "skip"), ("move", "correct"))
+    return next((kin for kin in kinds if act in kin), (act,))
+
+
+def doubtful(text: str, chances: Chances, matches: list[Match], verdict: Verdict) -> tuple[Match, ...]:
+    """The items on which a second opinion is worth having."""
+    if (verdict.chosen and verdict.act in CHANGES) or _guarded(text, chances).of(*CHANGES) < 0.2:
+        return ()
+    return tuple(match for match in matches if match.item.state == "open" and match.chance >= 0.02)[:6]
+
+
+def advised(text: str, chances: Chances, among: Sequence[Match], act: Act, picked: int) -> Verdict | None:
+    """An LLM's pick, if the note can bear it: it is not negated, and does not fit another item as well."""
+    match, said = among[picked], keys_of(text, verbs=False)
+    fitting = [other for other in among if said and said <= keys_of(other.item.title)]
+    is_borne = _guarded(text, chances).of(*_kin(act)) >= 0.02
+    return Verdict(act, _SURE_ITEM, (match,)) if is_borne and len(fitting) < 2 else None
 
 
 def _guarded(text: str, chances: Chances) -> Chances:
-    barred = CHANGES if _UNSAID.search(text) else ("finish",) if _UNDONE.search(text) else ()
+    barred: set[Act] = {*CHANGES} if _UNSAID.search(text) else {"finish"} if _UNDONE.search(text) else set()
+    barred |= {"finish", "cancel", "skip"} if _NOT_YET.search(text) or _KEPT.search(text) else set()
     return chances.shifted(barred, "none")
+
+
+def _in_view_of(text: str, chances: Chances, match: Match) -> Chances:
+    """A note that is plainly about an item is more often a change than its words alone would say."""
+    lift = min(max(match.chance / (1.001 - match.chance), 1), 10)
+    # Or it only talks of the item, or says it again, which it would not do with another date.
+    talk: tuple[Act, ...] = ("none",) if chances.best(*CHANGES) == "move" else ("none", *ADDS)
+    chances = chances.given(dict.fromkeys(CHANGES, lift) | dict.fromkeys(talk, lift**0.5))
+    verb = match.item.title.partition(" ")[0].lower()
+    is_done = any(is_past(word.key) and base_verb(word.key) == verb for word in split(text))
+    if not is_done or match.chance < _LIKELY_ITEM or match.item.kind == "event":
+        return chances
+    # "Cancelled the trial" finishes the task "Cancel the trial".
+    return chances.shifted(("cancel", "skip") if verb == "cancel" else (), "finish").given({"finish": 4})
+
+
+def _likely(text: str, matches: list[Match]) -> tuple[Match, ...]:
+    """The likeliest, its rivals, and any other that the note's words fit just as well."""
+    said, things = keys_of(text), keys_of(text, verbs=False)
+    named = [
+        match for match in matches[:4] if things & keys_of(f"{match.item.title} {match.item.person or ''}")
+    ]
+    best = matches[0] if matches else None
+    if not best or best.chance < (_LIKELY_ITEM if best in named else _UNNAMED_ITEM):
+        return ()
+    shared = said & keys_of(best.item.title)
+    is_in_part = not keys_of(best.item.title, verbs=False) <= said
+
+    def is_rival(other: Match) -> bool:
+        is_twin = is_in_part and set() < things <= shared <= keys_of(other.item.title)
+        is_near = (
+            other.chance >= _LIKELY_ITEM and _rivals(other, best) and (other in named or best not in named)
+        )
+        return other.item.state == "open" and (is_near or (is_twin and other.chance >= _POSSIBLE_ITEM))
+
+    return (best, *filter(is_rival, matches[1:4]))
 
 
 def _rivals(match: Match, best: Match) -> bool:
@@ -76,17 +132,17 @@ def _no_change(chances: Chances, matches: list[Match]) -> Verdict:
 
 def _lines_named(text: str, matches: list[Match]) -> tuple[Match, ...]:
     """ "Got the milk and eggs" ticks each line that it names in full."""
-    said = {term.key for term in terms_of(text)}
+    said = keys_of(text)
     lines = [match for match in matches if match.item.kind == "line" and match.item.state == "open"]
-    named = [line for line in lines if said >= {term.key for term in terms_of(line.item.title)} > set()]
+    named = [line for line in lines if said >= keys_of(line.item.title) > set()]
     is_about_them = len(named) > 1 or (named and matches[0] in named and named[0].chance >= _LIKELY_ITEM)
     return tuple(named) if is_about_them else ()
 
 
-def _vaguely_meant(text: str, matches: list[Match]) -> tuple[Match, ...]:
+def _vaguely_meant(text: str, act: Act, matches: list[Match]) -> tuple[Match, ...]:
     """ "Paid the bill" is unlike each of two bills, as it lacks the word that tells them apart."""
-    said = {term.key for term in terms_of(text) if not term.is_verb}
-    live = (match for match in matches if match.item.state == "open")
-    return tuple(
-        match for match in live if set() < said <= {term.key for term in terms_of(match.item.title)}
-    )[:4]
+    said = keys_of(text, verbs=False)
+    live = [match for match in matches if match.item.state == "open" and match.chance >= _POSSIBLE_ITEM / 2]
+    fitting = [match for match in live if set() < said <= keys_of(match.item.title)]
+    # What is moved was most likely on the list, and to make it anew would leave it there twice.
+    return tuple(fitting or [match for match in live if act == "move" and match.chance >= _POSSIBLE_ITEM])[:4]

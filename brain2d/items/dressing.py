@@ -62,8 +62,11 @@ class Dresser:
     def _belonging(self, sense: Sense, decision: Decision) -> Decision:
         """With the person and the project that it names or leans on, on whose pages it also shows."""
         catalog, text = self._catalog, sense.text
-        person = context.named(catalog, text, "people") or context.person(catalog, text, sense.at)
-        project = context.named(catalog, text, "projects") or self._reader.project_near(sense)
+        person = context.named(catalog, text, "people") or sense.who.page
+        project = context.named(catalog, text, "projects") or context.named(
+            catalog, sense.heading, "projects"
+        )
+        project = project or self._reader.project_near(sense, context.CERTAIN)
         whose: dict[str, Value] = {
             key: adding.link(page) for key, page in (("person", person), ("project", project)) if page
         }
@@ -75,11 +78,10 @@ class Dresser:
 
     def _person(self, sense: Sense, decision: Decision) -> Decision:
         details = decision.details
-        if (
-            sense.act in ("waiting", "occasion")
-            and not sense.about
-            and (name := adding.whose(_undated(sense)))
-        ):
+        name = sense.who.name or (
+            adding.whose(_undated(sense)) if sense.act in ("waiting", "occasion") else None
+        )
+        if name and not sense.about:
             decision = self._for(name, sense, decision)
         if sense.act == "waiting":
             box = (items.WAITING, adding.line(adding.owed_title(_undated(sense)), sense.when))
@@ -116,9 +118,8 @@ class Dresser:
 
     def _or_a_live_one(self, sense: Sense, decision: Decision) -> Decision:
         """News that names no project is likelier to be a live one's than to begin another."""
-        is_news = sense.chances.of("fact", "finish", "none", "correct") >= 0.5 and titles.is_report(
-            sense.text
-        )
+        is_news = sense.chances.of("fact", "finish", "none", "correct") >= 0.5
+        is_news &= not context.is_beginning(sense.text)
         if (
             decision.page
             or decision.question
@@ -126,7 +127,7 @@ class Dresser:
             or decision.choice.decided_by in ("owner", "prefix")
         ):
             return decision
-        near = context.projects(self._catalog, self._reader.matcher.senses, sense.text, sense.at)
+        near = context.projects(self._catalog, self._reader.matcher, sense.text, sense.at)
         likely: list[Page] = [page for nearness, page in near[:3] if nearness >= context.LIKELY]
         return replace(decision, question=which_page("projects", tuple(likely))) if likely else decision
 

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from brain2d.entry import Act
 from brain2d.items import acts, pairs, weights
 from brain2d.items.acts import Chances
-from brain2d.items.pairs import Senses, terms_of
+from brain2d.items.pairs import Senses, keys_of, terms_of
 from brain2d.language import lexicon, likeness
 from brain2d.language.dates import DateOrder, timing
 from brain2d.models.embedder import Embedder
@@ -34,6 +34,7 @@ _UNNAMED = {
     "alarm",
     "alert",
 }
+_OWN_AFFAIR = re.compile(r"(?i)(?P<my>my |our )?(?P<who>[\w'’]+(?: \w+)?)(?: \w+){1,7}? (?:his|her|their) \w")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Matcher:
         self._weights = weights.shipped()
         fits = embedder is not None and embedder.fingerprint == self._weights.fingerprint
         self.senses = Senses(embedder if fits else None)
-        self._pairs = self._weights.pairs if fits else self._weights.pairs_by_words
+        self._pairs, self._projects = self._weights.items[not fits], self._weights.projects[not fits]
         self._items = items
         self._order = order
 
@@ -67,17 +68,22 @@ class Matcher:
         return found
 
     def matches(self, text: str, chances: Chances, at: datetime) -> list[Match]:
-        """The likeliest first."""
+        """The likeliest first. Each chance holds if the note is a change, however likely that is."""
         days, times = timing.named(text, at, self._order)
         is_change = chances.of(*acts.CHANGES) > 0.1
+        act = chances.best(*acts.CHANGES)
         is_unnamed = all(term.is_verb or term.word in _UNNAMED for term in terms_of(text))
         lessons = self._lessons_on(text)
         found = []
         for item, story in self._candidates(text, at, days if is_change else None, lessons):
-            odds = self._odds(text, chances, item, story)
+            odds = self._odds(text, act, item, story)
             if is_unnamed and is_change:
                 odds = max(odds, _by_itself(text, item, story, at))
-            odds += _by_date(item, days, times, chances) + _by_state(item, chances, at.date())
+            odds += _by_date(item, days, times, act) + _by_state(item, chances, at.date())
+            odds += 1.2 * (
+                item.kind == "waiting" and not keys_of(text).isdisjoint(keys_of(item.person or ""))
+            )
+            odds -= 4 * _is_anothers(text, item, story)
             odds += sum(4 if lesson.right else -6 for lesson in lessons if lesson.title == item.title)
             found.append(Match(item, 1 / (1 + math.exp(-odds)), story))
         return sorted(found, key=lambda match: -match.chance)
@@ -103,15 +109,21 @@ class Matcher:
             if story.made <= at.timestamp() and item.kind != "occasion"
         ]
 
-    def _odds(self, text: str, chances: Chances, item: AgendaItem, story: Story) -> float:
+    def _odds(self, text: str, act: Act, item: AgendaItem, story: Story) -> float:
         """By its title, and by the note that made it unless that made others too."""
         title = f"{item.person}: {item.title}" if item.kind == "waiting" and item.person else item.title
         said = prefixes.parse(story.words).text if item.kind != "line" and len(story.words) < 160 else ""
         odds = [
-            self._pairs.odds(pairs.describe(text, chances, words, item.kind, self.senses))
+            self._pairs.odds(pairs.describe(text, act, words, item.kind, self.senses))
             for words in dict.fromkeys(filter(None, (title, said)))
         ]
-        return (max(odds) + sum(odds) / len(odds)) / 2
+        # A list has many lines, and what ticks one names it.
+        is_unnamed = item.kind == "line" and keys_of(text).isdisjoint(keys_of(item.title))
+        return (max(odds) + sum(odds) / len(odds)) / 2 - 3 * is_unnamed
+
+    def belongs(self, text: str, said: str) -> float:
+        """The log-odds that a note is about the project of which `said` was said."""
+        return self._projects.odds(pairs.describe(text, "fact", said, "project", self.senses))
 
     def _lessons_on(self, text: str) -> list[Lesson]:
         """The owner's corrections of notes in much the same words, the newest first."""
@@ -134,7 +146,15 @@ def _by_itself(text: str, item: AgendaItem, story: Story, at: datetime) -> float
     return 0.5 if is_latest and re.search(r"(?i)\b(?:it|that|this)\b", text) else -0.5
 
 
-def _by_date(item: AgendaItem, days: set[date], times: set[str], chances: Chances) -> float:
+def _is_anothers(text: str, item: AgendaItem, story: Story) -> bool:
+    """ "Jo paid her water bill" is Jo's own affair, unless the item is about Jo."""
+    own = _OWN_AFFAIR.match(text)
+    whose = own and next((term.key for term in terms_of(own["who"]) if term.is_name or own["my"]), None)
+    about = f"{item.person or ''} {item.title} {story.words}"
+    return bool(whose) and all(term.key != whose for term in terms_of(about))
+
+
+def _by_date(item: AgendaItem, days: set[date], times: set[str], act: Act) -> float:
     """A day or a time in a note may say which item it means, or that it is another."""
     if not item.day or not (days or times):
         return 0.0
@@ -146,7 +166,7 @@ def _by_date(item: AgendaItem, days: set[date], times: set[str], chances: Chance
     )
     agrees = 1.5 * is_on + 1.5 * is_at
     differs = bool(days and not is_on) or bool(times and item.time and not is_at)
-    return agrees - differs * (0.7 * chances.of("cancel") + 2.5 * chances.of("task", "event", "waiting"))
+    return agrees - 0.7 * (differs and act == "cancel")
 
 
 def _by_state(item: AgendaItem, chances: Chances, today: date) -> float:

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from brain2d.items.acts import Chances
 from brain2d.language import lexicon, likeness
 from brain2d.language.lexicon import Word, listed
 from brain2d.models.embedder import Embedder
@@ -46,6 +45,10 @@ def terms_of(text: str) -> tuple[Term, ...]:
     )
 
 
+def keys_of(text: str, *, verbs: bool = True) -> set[str]:
+    return {term.key for term in terms_of(text) if verbs or not term.is_verb}
+
+
 def _is_empty(word: Word) -> bool:
     key = word.key
     return (
@@ -65,11 +68,12 @@ def _is_verb(word: Word, is_first: bool) -> bool:
 
 
 def _is_name(word: Word) -> bool:
-    if word.key in listed("kin") or word.possessive:
+    if word.key in listed("kin", "family") or (
+        word.key in listed("names") and word.key not in listed("common")
+    ):
         return True
-    return word.key not in listed("common") and (
-        word.key in listed("names") or (word.capital and not word.opens)
-    )
+    is_marked = word.possessive or (word.capital and not word.opens)
+    return is_marked and (word.key in listed("names") or word.key not in listed("common"))
 
 
 class Senses:
@@ -90,7 +94,8 @@ def gist(text: str) -> str:
     return " ".join(term.word for term in terms_of(text)) or text
 
 
-def describe(note: str, acts: Chances, item: str, kind: str, senses: Senses) -> Floats:
+def describe(note: str, act: str, item: str, kind: str, senses: Senses) -> Floats:
+    """`act` is what the note is taken to do."""
     ours, theirs = terms_of(note), terms_of(item)
     near = np.array([[_nearness(one, other, senses) for other in theirs] for one in ours], np.float32)
     near = near.reshape(len(ours), len(theirs))
@@ -104,10 +109,10 @@ def describe(note: str, acts: Chances, item: str, kind: str, senses: Senses) -> 
             *_contrast(ours, theirs, near, of_note < _ALIKE, of_item < _ALIKE),
             *_numbers(note, item),
             *(kind == known for known in KINDS),
-            acts.of("finish"),
-            acts.of("move", "cancel", "skip"),
-            acts.of("task", "event", "waiting", "line"),
-            acts.of("correct"),
+            act == "finish",
+            act in ("move", "cancel", "skip"),
+            act in KINDS,
+            act == "correct",
         ],
         np.float32,
     )

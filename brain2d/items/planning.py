@@ -1,5 +1,6 @@
 """Plans an entry that goes to no page of its own: a change to an item, a line of a list, or the journal."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from brain2d import markdown
@@ -106,6 +107,10 @@ class Keeper:
             verdict.act == "none" or match.story.changed > sense.at.timestamp()
         ):  # a newer note has had its say
             return None
+        # Before its day, "booked the restaurant" is about the dinner and does not end it.
+        is_ahead = item.kind == "event" and item.day and item.day > sense.at.date()
+        if verdict.act == "finish" and is_ahead and sense.chances.of("finish") < 1:
+            return None
         if verdict.act in CHANGES:
             return changing.change(verdict.act, item, sense.text, sense.at, self._order)
         when = sense.when
@@ -116,9 +121,11 @@ class Keeper:
 
     def _is_private(self, item: AgendaItem) -> bool:
         """A note about a private item is private, or its line would tell of it."""
+        return self.is_withheld(item.entries) or privacy.is_private(item.line or "")
+
+    def is_withheld(self, entries: Sequence[str]) -> bool:
         gate = privacy.Gate(self._brain.settings.exclude)
-        is_withheld = any(sharing.is_withheld(self._brain.cache, gate, entry) for entry in item.entries)
-        return is_withheld or privacy.is_private(item.line or "")
+        return any(sharing.is_withheld(self._brain.cache, gate, entry) for entry in entries)
 
     def _follow_with_project(
         self, record: Record, entry: Item, item: AgendaItem, after: AgendaItem, edits: Edits

@@ -7,7 +7,7 @@ from datetime import datetime
 from brain2d.config import Settings
 from brain2d.entry import Act, Destination, Page
 from brain2d.items import adding, context, deciding, splitting
-from brain2d.items.acts import CHANGES, Chances
+from brain2d.items.acts import ADDS, CHANGES, Chances
 from brain2d.items.deciding import Verdict
 from brain2d.items.matching import ACT_OF, Match, Matcher
 from brain2d.items.pairs import terms_of
@@ -22,7 +22,6 @@ from brain2d.triage.prefixes import Prefixed
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.plans import Item, Order
 
-_ADDS: tuple[Act, ...] = ("task", "event", "waiting", "line")
 _BOOKED = re.compile(r"(?i)\b(?:booked|scheduled|arranged|confirmed|got an? (?:\w+ )?(?:appointment|slot))\b")
 _REMINDER = re.compile(r"(?i)\bremind")
 
@@ -36,8 +35,11 @@ class Sense:
     chances: Chances
     when: When
     verdict: Verdict | None = None  # if it is about an item, or the owner is to say which
+    doubtful: tuple[Match, ...] = ()  # the open items that it may change, if it changes none for sure
     parts: tuple[Part, ...] = ()  # if it is several entries
     about: Page | None = None  # the person or the project that it leans on
+    who: context.Someone = context.NOBODY  # whom "she" or "he" stands for
+    heading: str = ""  # of the meeting at which it came up
     is_summary: bool = False  # of a meeting, whose tasks are entries of their own
 
     def to(self, act: Act, destination: Destination | None = None, confidence: float = 0.0) -> "Sense":
@@ -60,6 +62,7 @@ class Reader:
         text, told = words_of(note), note.act or item.act
         chances = Chances.certain(told) if told else self.matcher.chances(text)
         sense = Sense("fact", text, at, choice, chances, self.when(text, at))
+        sense = replace(sense, who=context.someone(self._catalog, text, at))
         if item.order and item.order.effect in ACT_OF:
             return self._as_ordered(sense, item.order)
         if item.act == "fact":
@@ -74,6 +77,10 @@ class Reader:
             return replace(sense, parts=tuple(parts))
         matches = [] if item.order else self._matches(sense)
         verdict = deciding.decide(text, chances, matches, told=bool(told))
+        if sense.when.repeat and not (told or verdict.chosen or chances.of("cancel", "skip") > 0.5):
+            chances = chances.shifted(CHANGES, chances.best("task", "event"))  # "piano Tuesdays from now on"
+            sense, verdict = replace(sense, chances=chances), Verdict(chances.best(), 1.0)
+        sense = replace(sense, doubtful=deciding.doubtful(text, chances, matches, verdict))
         if note.act in CHANGES and not (item.order or verdict.chosen or verdict.offered):
             nearest = tuple(match for match in matches if match.item.state == "open")[:3]
             return replace(sense, act=verdict.act, verdict=replace(verdict, offered=nearest))
@@ -95,29 +102,33 @@ class Reader:
     def _parts(self, sense: Sense, note: Prefixed) -> list[Part]:
         if points := self.points(sense.text):
             return [Part("", "fact"), *points]
-        if sense.text != note.text or adding.onto_a_list(sense.text):  # no clause may lose a word of it
+        # No clause may lose a word of it.
+        if sense.text != note.text or adding.onto_a_list(sense.text):
             return []
         parts = splitting.clauses(
             sense.text, self.matcher.chances, lambda words: bool(self.when(words, sense.at))
         )
-        if parts and self._is_sure(sense, "projects", "ideas"):  # one piece of news, unless it ends an item
-            is_change = (self._changes(part.text, sense.at) for part in parts)
-            return parts if any(is_change) else []
-        return parts
+        verdicts = [self._verdict(part.text, sense.at) for part in parts]
+        changed = {
+            verdict.chosen[0].item.id for verdict in verdicts if verdict.chosen and verdict.act in CHANGES
+        }
+        if all(verdict.act in CHANGES for verdict in verdicts) and len(changed) < 2:
+            return []  # "Derek can't come, so lunch is off"
+        if sense.chances.of("journal") >= 0.6 and not any(verdict.act in ADDS for verdict in verdicts):
+            return parts if changed else []
+        is_errands = all(titles.is_order(part.text) for part in parts)
+        is_news = self._is_sure(sense, "projects", "ideas") and not is_errands
+        return parts if changed or not is_news else []
 
-    def _changes(self, text: str, at: datetime) -> bool:
+    def _verdict(self, text: str, at: datetime) -> Verdict:
         chances = self.matcher.chances(text)
-        verdict = deciding.decide(text, chances, self.matcher.matches(text, chances, at))
-        return verdict.act in CHANGES and bool(verdict.chosen)
+        return deciding.decide(text, chances, self.matcher.matches(text, chances, at))
 
     def _matches(self, sense: Sense) -> list[Match]:
-        if sense.chances.of(*CHANGES, *_ADDS, "none") < 0.05:
+        if sense.chances.of(*CHANGES, *ADDS, "none") < 0.05:
             return []
-        someone = context.person(self._catalog, sense.text, sense.at)
-        words = (
-            re.sub(r"(?i)\b(?:she|he|her|him)\b", someone.name, sense.text, count=1)
-            if someone
-            else sense.text
+        words = re.sub(
+            r"(?i)\b(?:she|he|her|him)\b", lambda said: sense.who.name or said[0], sense.text, count=1
         )
         return self.matcher.matches(words, sense.chances, sense.at)
 
@@ -136,14 +147,16 @@ class Reader:
             sense,
             act=act if verdict.chosen else "journal",
             text=text,
+            chances=Chances.certain(act),
             choice=choice,
             verdict=verdict if verdict.chosen else None,
         )
 
     def _of_a_meeting(self, sense: Sense, *, is_summary: bool) -> Sense:
         """Its own notes, or one of its points, kept under the project or the person that it names."""
-        opening = re.split(r"[\n:]|\. ", sense.text)[0] if is_summary else sense.text
+        opening = splitting.heading(sense.text) if is_summary else sense.text
         project = context.named(self._catalog, opening, "projects")
+        project = project or self.project_near(replace(sense, text=opening), context.CERTAIN)
         name = names.known_subject(opening)
         is_person = name and (not project or opening.startswith(name))
         person = finder.find_page(self._catalog, "people", name, opening) if is_person else None
@@ -167,7 +180,7 @@ class Reader:
             if verdict.chosen and verdict.chosen[0].item.state == "open":
                 return replace(sense, act="finish", verdict=replace(verdict, act="finish"))
         made = self._by_itself(sense, Verdict(sense.chances.best(), 1.0))
-        fits = made.choice.destination == sense.choice.destination and made.act in (*_ADDS, "occasion")
+        fits = made.choice.destination == sense.choice.destination and made.act in (*ADDS, "occasion")
         is_told_task = made.act in ("event", "line") and sense.choice.decided_by == "prefix"
         return replace(sense, act=made.act if fits and not (is_told_task or note.is_closed) else "fact")
 
@@ -183,10 +196,11 @@ class Reader:
             return replace(
                 sense, act="finish", verdict=verdict, parts=(Part("", "finish"), Part("", "event"))
             )
-        if verdict.act == "none" and self._is_sure(sense, "people", "projects", "ideas"):
+        is_news = self._is_sure(sense, "people", "projects", "ideas")
+        if verdict.act == "none" and is_news and verdict.chosen[0].chance < 0.9:
             return None
         is_about = verdict.act in (*CHANGES, "none") or (
-            verdict.act in _ADDS and _repeats(sense, verdict.chosen[0])
+            verdict.act in ADDS and _repeats(sense, verdict.chosen[0])
         )
         return replace(sense, act=verdict.act, verdict=verdict) if is_about else None
 
@@ -214,18 +228,19 @@ class Reader:
             return sense.to("line", "admin", 0.95)
         is_wanted = not (named or sense.when or titles.is_order(sense.text)) and adding.is_wanted(sense.text)
         return (
-            sense.to("line", "admin", chances.of(*_ADDS)) if is_wanted and chances.of("line") >= 0.5 else None
+            sense.to("line", "admin", chances.of(*ADDS)) if is_wanted and chances.of("line") >= 0.5 else None
         )
 
     def _as_item(self, sense: Sense) -> Sense | None:
         """A birthday, what someone owes, or a wish."""
         chances, text = sense.chances, sense.text
-        about = context.person(self._catalog, text, sense.at)
-        whose: Destination = "people" if about or adding.whose(text) else "admin"
+        whose: Destination = "people" if sense.who.name or adding.whose(text) else "admin"
+        sense = replace(sense, about=sense.who.page)
         if chances.of("occasion") >= 0.4 and adding.occasion(text, sense.at, self.order):
-            return replace(sense.to("occasion", whose, 0.95), about=about)
-        if chances.of("waiting") >= (0.75 if self._is_sure(sense, "people", "projects") else 0.5):
-            return replace(sense.to("waiting", whose, max(0.75, chances.of("waiting"))), about=about)
+            return sense.to("occasion", whose, 0.95)
+        least = 0.75 if self._is_sure(sense, "people", "projects") else 0.5
+        if chances.of("waiting") >= (least if adding.is_awaited(text) and not titles.orders(text) else 0.9):
+            return sense.to("waiting", whose, max(0.75, chances.of("waiting")))
         if chances.of("someday") >= (0.85 if self._is_sure(sense, "ideas", "people", "projects") else 0.55):
             is_idea = self._is_sure(sense, "ideas")
             return sense.to("someday", "ideas" if is_idea else "admin", max(0.75, chances.of("someday")))
@@ -234,8 +249,14 @@ class Reader:
     def _as_report(self, sense: Sense) -> Sense | None:
         """How the day went, or a change to something that was never an item."""
         chances, is_news = sense.chances, self._is_sure(sense, "people", "projects", "ideas")
-        if chances.of("journal") >= (0.85 if is_news else 0.5):
+        least = 0.7 if self._is_sure(sense, "people", "projects") else 0.5 if is_news else 0.35
+        if (
+            chances.of("journal") >= (least if len(terms_of(sense.text)) > 1 else 0.7)
+            and chances.best() == "journal"
+        ):
             return sense.to("journal", "library", max(0.75, chances.of("journal")))
+        if len(terms_of(sense.text)) < 2 and not sense.when and chances.of(*CHANGES) < 0.8:
+            return None  # too little to go on
         if chances.of(*CHANGES, "none", "journal") < 0.5 or self._is_sure(sense, "people", "ideas"):
             return None
         act = chances.best(*CHANGES, "none", "journal")
@@ -261,13 +282,14 @@ class Reader:
         return is_small and not finder.names_project(self._catalog, sense.text)
 
     def _as_errand(self, sense: Sense) -> Sense | None:
-        chances, sure = sense.chances, sense.chances.of(*_ADDS)
+        chances, sure = sense.chances, sense.chances.of(*ADDS)
         is_event = sense.when.day and chances.of("event") >= max(0.45, chances.of("task"))
         is_event = is_event and not re.search(
-            r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline", sense.text
+            r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline|\bby (?:the )?(?:\d|\w+day)",
+            sense.text,
         )
         act: Act = "event" if is_event else "task"
-        if self._is_sure(sense, "admin"):
+        if self._is_sure(sense, "admin") or chances.of("task", "event") == 1:
             return sense.to(act, "admin", sure if chances.of("task", "event") >= 0.8 else 0.0)
         is_plain = sense.when.day or adding.task_title(sense.text) or titles.is_order(sense.text)
         if sure < 0.7 or not is_plain or self._is_sure(sense, "ideas"):
@@ -276,27 +298,30 @@ class Reader:
             return sense.to(act, "admin", sure)
         if self._is_sure(sense, "people") and adding.task_title(sense.text):
             return sense.to("task", "admin", sure)
+        if sense.when.day and not titles.orders(sense.text) and self.project_near(sense):
+            return sense.to("task", "admin", sure)  # "logo concepts due 20 May"
         return sense.to("task") if self._is_sure(sense, "projects") else None
 
     def _in_context(self, sense: Sense) -> Sense | None:
         """ "She" is whom the notes just before were about, and news of a part of a project is the
         project's.
         """
-        if self._is_sure(sense, "ideas"):
+        is_idea = self._is_sure(sense, "ideas")
+        if sense.who.name and not is_idea:
+            return replace(sense.to("fact", "people", 0.75), about=sense.who.page)
+        if sense.chances.of(*ADDS, "question", "someday") >= 0.6 or context.is_beginning(sense.text):
             return None
-        if someone := context.person(self._catalog, sense.text, sense.at):
-            return replace(sense.to("fact", "people", 0.75), about=someone)
-        if self._is_sure(sense, "people") or sense.chances.of("fact", "finish", "none", "correct") < 0.5:
+        if self._is_sure(sense, "people") and context.named(self._catalog, sense.text, "people"):
             return None
-        if project := context.named(self._catalog, sense.text, "projects") or self.project_near(sense):
-            return replace(sense.to("fact", "projects", 0.75), about=project)
-        return None
+        if is_idea or self._is_sure(sense, "people"):
+            project = self.project_near(sense, context.CERTAIN)
+        else:
+            project = context.named(self._catalog, sense.text, "projects") or self.project_near(sense)
+        return replace(sense.to("fact", "projects", 0.75), about=project) if project else None
 
-    def project_near(self, sense: Sense) -> Page | None:
-        near = context.projects(self._catalog, self.matcher.senses, sense.text, sense.at)
-        is_clear = (
-            near and near[0][0] >= context.SURE and all(near[0][0] - other >= 0.08 for other, _ in near[1:2])
-        )
+    def project_near(self, sense: Sense, least: float = context.SURE) -> Page | None:
+        near = context.projects(self._catalog, self.matcher, sense.text, sense.at)
+        is_clear = near and near[0][0] >= least and all(near[0][0] - other >= 0.2 for other, _ in near[1:2])
         return near[0][1] if is_clear else None
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from brain2d.entry import Act
+from brain2d.items import adding
 from brain2d.items.acts import CHANGES, Chances
-from brain2d.items.pairs import terms_of
+from brain2d.items.pairs import keys_of
 from brain2d.language import lexicon, names, titles
 from brain2d.language.sentences import sentences
 from brain2d.markdown import boxes
@@ -21,8 +22,10 @@ _BREAK = re.compile(
 )
 _LEANS = re.compile(
     r"^(?:he|she|they|his|her|their|it|that|this|which|who|because|if|when|then|or|not|no|to|ask|tell|see|say"
-    r"|find out|check (?:if|whether)|bring|take|should|will|get (?:them|a quote))\b"
-    r"|^(?:\w+ ){0,4}(?:it|them|him|her|one)\b|^\w+ (?:to|with|about|for)\b(?<!need to)(?<!have to)",
+    r"|find out|check (?:if|whether)|(?:bring|take)(?!.* (?:to|back|out|in)\b)|\w+[^s]s (?:the|a|at|in|for)"
+    r"|should|will|get (?:them|a quote))\b"
+    r"|^(?:\w+ ){0,4}(?:it|them|him|her|one)\b|^(?!need|have|go |apply|reply|write|pay)\w+ (?:to"
+    r"|with|about|for)\b",
     re.IGNORECASE,
 )
 _MEETING = re.compile(
@@ -33,10 +36,18 @@ _MEETING = re.compile(
 )
 _LABEL = re.compile(r"(?i)^(?:action(?: item)?s?|ai|todo|next steps?|agreed|decided)\s*[:-]\s*")
 _MINE = re.compile(
-    r"(?i)^(?:(?:i|me|myself)\s*(?::|-|to\b|will\b|['’]ll\b|(?:need|have|agreed|am going) to\b|owe\b))"
+    r"(?i)^(?:(?:i|me|myself)\s*(?::|-|to\b|will\b|['’]ll\b|(?:need|have|agreed|am|am going) to\b"
+    r"|must\b|owe\b))|^(?:i['’]ve got|need) to\b"
 )
 _THEIRS = re.compile(
-    r"^@?[^\W\d][\w-]+(?: [A-Z][\w-]+)?\s*(?:to\b|will\b|['’]ll\b|is going to\b|owes\b|(?P<colon>:|-)(?= \w))"
+    r"^@?[^\W\d][\w-]+(?: [A-Z][\w-]+)?\s*(?:to\b|will\b|['’]ll\b|(?:is|['’]s) (?:going )?to\b"
+    r"|owes\b|(?P<colon>:|-)(?= \w))"
+)
+
+_HE_OR_SHE = re.compile(r"(?i)^s?he\b(['’]ll)?")
+_NEXT_POINT = re.compile(
+    r";\s+|(?<=\d\.) (?=[A-Z])|(?:,\s+(?:and )?| and )(?=(?:[Ii]|[Ss]?[Hh]e|[A-Z]\w+)(?:['’]ll"
+    r"| will|(?: am| is|['’]s)?(?: going)? to| needs? to)\b)"
 )
 
 Reader = Callable[[str], Chances]
@@ -67,7 +78,7 @@ def clauses(text: str, read: Reader, has_date: Callable[[str], bool]) -> list[Pa
     found: list[_Clause] = []
     for start, end in spans:
         words = text[start:end]
-        keys = {term.key for term in terms_of(words) if not term.is_verb}
+        keys = keys_of(words, verbs=False)
         leans = not keys or len(words.split()) < 2 or (found and _LEANS.search(words))
         clause = _Clause(start, end, "" if leans else _kind(words, read(words), has_date(words)), keys)
         if found and _is_one(found[-1], clause):
@@ -83,7 +94,7 @@ def _kind(words: str, chances: Chances, has_date: bool) -> str:
     if chances.of("finish", "move", "cancel", "skip") >= 0.6:
         return "change"
     is_order = titles.is_order(words) or bool(titles.orders(words))
-    if chances.of("task", "event", "line") >= 0.6 and (is_order or has_date or chances.of("line") >= 0.8):
+    if chances.of("task", "event", "line") >= 0.6 and (is_order or has_date or adding.is_wanted(words)):
         return "adds"
     if chances.of("waiting", "occasion") >= 0.7:
         return "adds"
@@ -105,14 +116,29 @@ def _is_one(first: _Clause, second: _Clause) -> bool:
 def meeting(text: str, read: Reader, is_known: Callable[[str], bool]) -> list[Part]:
     """The points of a meeting's notes that are entries of their own. Empty for any other note."""
     lines = [line for line in text.split("\n") if line.strip()]
-    has_boxes = any(boxes.parse(line) for line in lines)
-    if not _MEETING.search(text) and not (has_boxes and len(text) >= 500):
-        return []
     points = [point for line in lines for point in _points(line)][:_MOST_POINTS]
-    if len(points) < 3 or titles.is_order(points[0]):
+    has_boxes = len(text) >= 500 and any(boxes.parse(line) for line in lines)
+    is_shared_out = any(map(_MINE.match, points[1:])) and any(map(_is_theirs, points[1:]))
+    if (
+        not (_MEETING.search(text) or has_boxes or is_shared_out)
+        or len(points) < 3
+        or titles.is_order(points[0])
+    ):
         return []
+    if host := names.known_subject(points[0]):
+        points = [
+            _HE_OR_SHE.sub(lambda said: f"{host} {'will' * bool(said[1])}".strip(), point) for point in points
+        ]
     found = [Part(point, act) for point in points[1:] if (act := _act_of(point, read, is_known))]
     return found if any(part.act != "fact" for part in found) else []
+
+
+def heading(notes: str) -> str:
+    return re.split(r"\n|[:.] ", notes.strip()[:200])[0]
+
+
+def _is_theirs(point: str) -> bool:
+    return bool(_THEIRS.match(point) and (_HE_OR_SHE.match(point) or names.known_subject(point)))
 
 
 def _points(line: str) -> list[str]:
@@ -121,15 +147,26 @@ def _points(line: str) -> list[str]:
         return [f"todo: {box.words}"] * (box.state == "open")
     words = re.sub(r"^#+ ", "", boxes.words(line))
     head, colon, rest = words.partition(": ")
-    pieces = [head, rest] if colon and _MEETING.search(head) else [words]
-    parted = (
-        r";\s+|,\s+(?:and )?(?=(?:I|[A-Z]\w+)(?:['’]ll| will| to| needs? to)\b)| and (?=(?:I|[A-Z]\w+)"
-        r"(?:['’]ll| will)\b)"
-    )
+    pieces = [head, rest] if colon and (_MEETING.search(head) or _MINE.match(rest)) else [words]
     found = (
-        point for piece in pieces for sentence in sentences(piece) for point in re.split(parted, sentence)
+        _LABEL.sub("", point.strip())
+        for piece in pieces
+        for sentence in sentences(piece)
+        for point in _NEXT_POINT.split(sentence)
     )
-    return [_LABEL.sub("", point.strip()) for point in found if point.strip()]
+    return [each for point in found if point for each in _each_of_mine(point)]
+
+
+def _each_of_mine(point: str) -> list[str]:
+    """ "I'll type the minutes and order the skip" is two things to do, and "sign and return it" is one."""
+    found = [""]
+    for piece in re.split(r"(,? and |, )", point):
+        is_another = len(piece.split()) > 2 and titles.is_order(piece) and titles.orders(piece)
+        if is_another and _MINE.match(point) and len(found[-1].split()) > 4 + found[-1].endswith(", "):
+            found[-1] = re.sub(r"(?:,? and |, )$", "", found[-1])
+            found.append("I will ")
+        found[-1] += piece
+    return found
 
 
 def _act_of(point: str, read: Reader, is_known: Callable[[str], bool]) -> Act | None:

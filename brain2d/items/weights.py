@@ -1,4 +1,4 @@
-"""The two trained models, kept as plain arrays."""
+"""The trained models, kept as plain arrays."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,8 +17,9 @@ SHIPPED = Path(__file__).with_name("weights.npz")
 class Weights:
     fingerprint: str  # of the embedder that they fit
     acts: ActScorer
-    pairs: PairScorer
-    pairs_by_words: PairScorer
+    # Whether a note means an item, and whether it belongs to a project: with the embedder, then without.
+    items: tuple[PairScorer, ...]
+    projects: tuple[PairScorer, ...]
 
     def save(self, path: Path) -> None:
         np.savez_compressed(
@@ -29,8 +30,8 @@ class Weights:
             # Rounded far more finely than they are known, which halves the file.
             with_meaning=(np.round(self.acts.with_meaning * 64) / 64).astype(np.float16),
             words_only=(np.round(self.acts.words_only * 64) / 64).astype(np.float16),
-            hidden=np.stack([self.pairs.hidden, self.pairs_by_words.hidden]),
-            output=np.stack([self.pairs.output, self.pairs_by_words.output]),
+            hidden=np.stack([scorer.hidden for scorer in self.items + self.projects]),
+            output=np.stack([scorer.output for scorer in self.items + self.projects]),
         )
 
 
@@ -39,4 +40,5 @@ def shipped() -> Weights:
     with np.load(SHIPPED) as file:
         vocabulary = Vocabulary(file["grams"], file["share"], np.zeros_like(file["share"]))
         acts = ActScorer(vocabulary, file["with_meaning"], file["words_only"])
-        return Weights(str(file["fingerprint"]), acts, *map(PairScorer, file["hidden"], file["output"]))
+        scorers = tuple(map(PairScorer, file["hidden"], file["output"]))
+        return Weights(str(file["fingerprint"]), acts, scorers[:2], scorers[2:])

@@ -4,8 +4,8 @@ from brain2d.entry import Act, Destination
 
 PREFIXES: dict[str, Destination] = {
     **dict.fromkeys(("person", "people"), "people"),
-    **dict.fromkeys(("project", "projects"), "projects"),
-    **dict.fromkeys(("idea", "ideas"), "ideas"),
+    **dict.fromkeys(("project", "projects", "new project"), "projects"),
+    **dict.fromkeys(("idea", "ideas", "new idea"), "ideas"),
     **dict.fromkeys(("admin", "task", "todo", "to-do", "to do"), "admin"),
     **dict.fromkeys(("note", "library", "ask"), "library"),
     **dict.fromkeys(("done", "move", "moved", "cancel", "cancelled", "waiting", "someday"), "admin"),

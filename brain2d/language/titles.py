@@ -104,7 +104,13 @@ def orders(text: str) -> list[str]:
 
 def _is_vague(order: str) -> bool:
     keys = [word.key for word in split(order)]
-    return len(keys) > 1 and keys[1] in _PRONOUNS and (len(keys) == 2 or keys[1] in ("it", "them"))
+    has_object = not {"a", "an", "the", "my", "our"}.isdisjoint(keys[2:3])  # "send them a contract"
+    return (
+        len(keys) > 1
+        and keys[1] in _PRONOUNS
+        and (len(keys) == 2 or keys[1] in ("it", "them"))
+        and not has_object
+    )
 
 
 def task(text: str) -> str:

@@ -1,6 +1,5 @@
 """Plans one entry: reads it, has it decided, and works out its placements."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from brain2d.brain import Brain
 from brain2d.brain.slow import Work
 from brain2d.filing import amending
 from brain2d.filing.planner import Planner
+from brain2d.items import splitting
 from brain2d.items.dressing import Dresser
 from brain2d.items.planning import Keeper
 from brain2d.items.sense import Sense
@@ -21,6 +21,7 @@ from brain2d.markdown import frontmatter
 from brain2d.models.llm import BadReply
 from brain2d.pipeline import concealing
 from brain2d.pipeline.judge import Judge
+from brain2d.pipeline.picking import Picker
 from brain2d.readers import urls
 from brain2d.text import one_line
 from brain2d.triage import prefixes, stated, topics
@@ -49,6 +50,7 @@ class Filer:
         self._triage = Triage(brain.settings, brain.catalog, self.judge.classifier)
         self._planner = Planner(brain.vault, brain.catalog, brain.store)
         self._keeper = Keeper(brain, self._planner)
+        self._picker = Picker(brain, self.adviser, self._standing)
         self._shelver = Shelver(brain, self._planner, self.adviser)
 
     def plan(self, record: Record, planned: Item, work: Work) -> Item:
@@ -100,8 +102,12 @@ class Filer:
             choice = Choice(item.order.destination if item.order else "library", 1.0, "prefix")
         may_split = _may_split(record, item)
         sense = self.judge.reader().read(item, note, choice, record.captured_at, may_split=may_split)
+        if sense.who.entry:  # "she is due in June" is as private as the note that it goes on from
+            item.private |= self._keeper.is_withheld([sense.who.entry])
         if sense.parts and may_split:
             return sense.parts
+        sense = replace(sense, heading=splitting.heading(record.note) if item.act and item.text else "")
+        sense = self._picker.item(_source(record, item, note), sense, work)
         if sense.act == "question":
             self._plan_answer(record, item, note, work)
         elif sense.act == "line" and not sense.verdict:
@@ -115,6 +121,7 @@ class Filer:
     ) -> list[Part]:
         """A note that changes no item goes on a page. The LLM may yet find several thoughts in it."""
         decision = self._decided(note, sense, item.order)
+        decision = self._picker.page(_source(record, item, note), decision, sense.at, work)
         proposals = (
             [] if sense.about or item.act else self._second_opinion(record, item, note, decision, work)
         )
@@ -170,9 +177,9 @@ class Filer:
         offered = (option.order for option in local.question.options) if local.question else ()
         pages = [local.page.path] if local.page else [order.page for order in offered if order and order.page]
         new = f"{local.choice.destination}/{slugs.slug(local.name)}.md"
-        paths = (*(pages or [new]), *filter(None, [record.ours.origin.path]))
-        private = item.private or any(concealing.is_marked_page(self._brain, page) for page in pages)
-        source = Source(note.text, paths, private=private, flagged=bool(item.safety_note))
+        source = _source(record, item, note, pages or [new])
+        if any(concealing.is_marked_page(self._brain, page) for page in pages):
+            return []
         unsure = local.choice.confidence < self._brain.settings.thresholds.route
         try:
             return self.adviser.on_note(source, record.captured_at, work, needed=unsure)
@@ -251,6 +258,11 @@ def _note_of(record: Record, item: Item) -> Prefixed:
     return replace(note, stated=given, state=note.state or given.state)
 
 
+def _source(record: Record, item: Item, note: Prefixed, pages: Sequence[str] = ()) -> Source:
+    paths = (*pages, *filter(None, [record.ours.origin.path]))
+    return Source(note.text, paths, private=item.private, flagged=bool(item.safety_note))
+
+
 def _comment_on(record: Record, item: Item) -> Prefixed | None:
     """Only what the owner typed or spoke is classified; of a note's links, it goes with the first."""
     unclassified = item.act or amending.clipped_from(record) or amending.is_read_me(record)
@@ -300,8 +312,7 @@ def _sign(placements: Sequence[Placement]) -> None:
 def _split(record: Record, item: Item, parts: Sequence[Part]) -> Item:
     """Make an entry of each part. The first keeps the id, and is returned."""
     plan = record.ours.plan
-    taken = {other.id for other in plan}
-    ids = (name for n in itertools.count(2) if (name := f"{record.id}-{n}") not in taken)
+    ids = record.unused_ids()
     after, whole = plan.index(item) + 1, item.text
     item.text, item.act = parts[0].text or whole, parts[0].act
     plan[after:after] = [Item(id=next(ids), text=part.text or whole, act=part.act) for part in parts[1:]]

@@ -1,7 +1,7 @@
 """The owner's LLM, if they have set one, as a second opinion that can only help."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from datetime import datetime
 from functools import partial
@@ -13,6 +13,7 @@ from brain2d.errors import Brain2dError, Outage
 from brain2d.models.llm import Llm
 from brain2d.readers.reading import Reading
 from brain2d.triage import topics
+from brain2d.triage.picks import Pick, pick
 from brain2d.triage.proposals import Proposal, propose
 from brain2d.triage.summaries import Written, summarise_with
 from brain2d.vault.privacy import Gate, Source
@@ -43,6 +44,13 @@ class Adviser:
             return []
         key, call = ("filing", source.text), partial(propose, self._llm, source, when)
         return work.need("llm", key, call) if needed else self._if_it_can("advice", key, call, work) or []
+
+    def on_candidates(self, note: Source, among: Sequence[Source], when: datetime, work: Work) -> Pick | None:
+        """Whatever goes wrong, the owner can be asked."""
+        if not self._llm or not self._gate.allows(note):
+            return None
+        call = partial(pick, self._llm, note, among, when)
+        return self._if_it_can("advice", ("pick", note.text, *among), call, work)
 
     def on_thing(self, source: Source, reading: Reading, work: Work) -> Written | None:
         """Its summary. Whatever goes wrong, the extracted one will do."""

@@ -40,7 +40,7 @@ context (who the person is) and follow_up are for people, one_liner for ideas, n
 Use only the note's own words, in its language, and null for what it does not say.
 tags: up to three lower-case topics."""
 
-_CERTAIN = 0.99  # the instructions name no number, which a weak model would only repeat
+CERTAIN = 0.99  # the instructions name no number, which a weak model would only repeat
 _LEANING = 0.5  # the local classifier thinks its first guess likelier than not
 _REMEMBERED, _LEAST_CLASHES = 30, 3
 _MOST_THOUGHTS = 12
@@ -131,7 +131,7 @@ def reconcile(local: "Choice", proposal: Proposal, thresholds: Thresholds) -> "C
     agreed = proposal.destination == local.destination
     others = tuple(other for other in local.ranking if other != proposal.destination)
     # Good models doubt. One that is certain of everything tells us nothing by being certain of this.
-    boast = proposal.confidence >= _CERTAIN
+    boast = proposal.confidence >= CERTAIN
     taken = replace(
         local,
         destination=proposal.destination,

@@ -1,49 +1,49 @@
 """`python -m brain2d.items.training [--check]`"""
 
 import sys
-from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from brain2d.items import acts, pairs, weights
 from brain2d.items.training import corpus, fit
 from brain2d.models import embedder
-from brain2d.triage.features import Floats
 
 
 class Training:
     def __init__(self, model: embedder.Embedder) -> None:
         self._fingerprint = model.fingerprint
-        self._senses = pairs.Senses(model, remembered=None), pairs.Senses(None)
         self.notes, self.pairs = corpus.read()
         self._features = {note.text: acts.describe(note.text, model) for note in self.notes}
+        self._described = [
+            np.stack(
+                [pairs.describe(p.note.text, p.note.acts[0], p.item, p.kind, senses) for p in self.pairs]
+            )
+            for senses in (pairs.Senses(model, remembered=None), pairs.Senses(None))
+        ]
 
-    def fitted(self, held_out: Collection[str] = ()) -> weights.Weights:
-        notes = [note for note in self.notes if note.source not in held_out]
+    def fitted(self, held_out: str = "") -> weights.Weights:
+        notes = [note for note in self.notes if note.source != held_out]
         scorer = fit.acts(notes, [self._features[note.text] for note in notes])
-        known = [pair for pair in self.pairs if pair.note.source not in held_out]
-        same = np.array([pair.same for pair in known], np.float32)
-        scorers = (
-            fit.pairs(np.stack([self._described(pair, scorer, senses) for pair in known]), same)
-            for senses in self._senses
+        known = np.array([pair.note.source != held_out for pair in self.pairs])
+        of_projects = np.array([pair.kind == "project" for pair in self.pairs])
+        return weights.Weights(
+            self._fingerprint, scorer, self._scorers(known & ~of_projects), self._scorers(of_projects)
         )
-        return weights.Weights(self._fingerprint, scorer, *scorers)
 
-    def _chances(self, text: str, scorer: acts.ActScorer, senses: pairs.Senses) -> acts.Chances:
-        note = self._features[text]
-        return scorer.chances(note if senses.embedder else replace(note, meaning=None))
-
-    def _described(self, pair: corpus.Pair, scorer: acts.ActScorer, senses: pairs.Senses) -> Floats:
-        chances = self._chances(pair.note.text, scorer, senses)
-        return pairs.describe(pair.note.text, chances, pair.item, pair.kind, senses)
+    def _scorers(self, used: NDArray[np.bool_]) -> tuple[pairs.PairScorer, ...]:
+        same, counted = np.array([(pair.same, pair.weight) for pair in self.pairs], np.float32)[used].T
+        return tuple(fit.pairs(described[used], same, counted) for described in self._described)
 
     def check(self, source: str) -> str:
-        fitted, senses = self.fitted([source]), self._senses[0]
+        fitted = self.fitted(source)
         notes = [note for note in self.notes if note.source == source]
-        right = [self._chances(note.text, fitted.acts, senses).best() in note.acts for note in notes]
-        hard = [pair for pair in self.pairs if pair.note.source == source and pair.is_hard]
-        told = [(fitted.pairs.odds(self._described(p, fitted.acts, senses)) > 0) == p.same for p in hard]
+        right = [fitted.acts.chances(self._features[note.text]).best() in note.acts for note in notes]
+        told = [
+            (fitted.items[0].odds(described) > 0) == pair.same
+            for pair, described in zip(self.pairs, self._described[0], strict=True)
+            if pair.note.source == source and pair.is_hard
+        ]
         return f"{source}: acts {np.mean(right):.1%}" + (f", pairs {np.mean(told):.1%}" if told else "")
 
 

@@ -15,7 +15,7 @@ from brain2d.triage.weights import Vocabulary, softmax
 _ACT_PENALTY = 0.12
 _MEANING_SCALE = 0.8  # of each of the embedder's views, beside each kind of gram
 _BORROWED = 0.4  # the weight of an example of the classifier's
-_PAIR_PENALTY = 4.0
+_PAIR_PENALTY = 20.0
 _NETWORKS, _UNITS = 4, 10
 
 
@@ -56,10 +56,10 @@ def _regress(wording: Any, meaning: Floats, examples: Sequence[Note]) -> Floats:
     return _minimise(loss, np.zeros((grams + dense.shape[1], len(ACTS)), np.float32), _ACT_PENALTY)
 
 
-def pairs(described: Floats, same: Floats) -> PairScorer:
+def pairs(described: Floats, same: Floats, counted: Floats) -> PairScorer:
     centre, spread = described.mean(axis=0), described.std(axis=0) + 1e-3
     inputs = np.column_stack([(described - centre) / spread, np.ones(len(same))]).astype(np.float32)
-    networks = [_network(inputs, same, seed) for seed in range(_NETWORKS)]
+    networks = [_network(inputs, same, counted, seed) for seed in range(_NETWORKS)]
     hidden = np.hstack([network[:-2] for network in networks])
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= centre @ hidden[:-1]
@@ -67,16 +67,16 @@ def pairs(described: Floats, same: Floats) -> PairScorer:
     return PairScorer(hidden, (np.array(output) / _NETWORKS).astype(np.float32))
 
 
-def _network(inputs: Floats, same: Floats, seed: int) -> Floats:
+def _network(inputs: Floats, same: Floats, counted: Floats, seed: int) -> Floats:
     """Its hidden layer, then a row for its output and one whose sum is the bias."""
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         units = np.tanh(inputs @ weights[:-2])
         odds = units @ weights[-2] + weights[-1].sum()
-        error = 1 / (1 + np.exp(-odds)) - same
+        error = (1 / (1 + np.exp(-odds)) - same) * counted
         hidden = inputs.T @ (error[:, None] * weights[-2] * (1 - units**2))
         slope = np.vstack([hidden, error @ units, np.full(_UNITS, error.sum())])
-        return (np.logaddexp(0, odds) - same * odds).sum(dtype=np.float64), slope
+        return ((np.logaddexp(0, odds) - same * odds) * counted).sum(dtype=np.float64), slope
 
     start = np.random.default_rng(seed).normal(0, 0.15, (inputs.shape[1] + 2, _UNITS)).astype(np.float32)
     return _minimise(loss, start, _PAIR_PENALTY)

@@ -38,7 +38,8 @@ _FORMS = [
     re.compile(rf"\b(?:on )?(?:{form})\b", re.IGNORECASE)
     for form in (
         rf"(?:the |{_EVERY} )?(?P<nth>{_NTH}) (?P<days>{_DAY}|(?:working|business|week) ?day) {_MONTH}",
-        rf"(?:the |{_EVERY} )?(?P<date>{_NTH}|end|start|beginning)(?: day)? {_MONTH}",
+        rf"(?:the |{_EVERY} )?(?P<date>{_NTH})(?: day)? {_MONTH}",
+        rf"(?:(?:at|by) )?(?:the )?(?P<date>end|start|beginning) of {_EVERY} month",
         rf"(?:{_EVERY} month|monthly) on the (?P<nth>{_NTH}) (?P<days>{_DAY}|weekday)",
         rf"{_EVERY} (?P<nth>first|1st|third|3rd|last) (?P<days>{_DAY})",
         rf"(?:{_EVERY} (?:(?P<count>{_COUNT}) )?|(?P<alternate>alternate ))(?P<days>{_DAY}s?"

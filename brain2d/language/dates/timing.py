@@ -1,6 +1,7 @@
 """When an item falls, and where a note moves it to."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import TypeVar
@@ -35,6 +36,7 @@ _ZONE = re.compile(
     r"|[A-Z]{3,4})\b(?: time)?|((?i:new york|\w+)) time)\)?"
 )
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_MINUTES = {"thirt": 30, "fifte": 15, "forty": 45}
 _COUNT = rf"(\d{{1,3}}|an?|another|half an|a couple(?: of)?|{'|'.join(_NUMBERS)})"
 _SHIFT = re.compile(
     rf"(?<!\bin )\b{_COUNT} (?:more |extra )?(minute|min|hour|day|week|fortnight|month)s?\b(?! "
@@ -51,8 +53,16 @@ _NEW = re.compile(
 _SPOKEN = re.compile(
     rf"\b(?:(?<=to )|(?<=at )|(?<=for )|(?<=now ))(\d\d?|{'|'.join(_NUMBERS)})( thirty| fifteen"
     r"| forty[- ]five)?"
-    r"(?=\s*(?:$|[,.;!](?!\d)|instead|not|o['’]?clock|on |today|tomorrow|tonight))"
+    r"(?=\s*(?:$|[,.;!](?!\d)|instead|now|not|o['’]?clock|on |today|tomorrow|tonight))"
 )
+# Beside a day, "3.45" is a time. So is a bare "11" that ends its clause.
+_AFTER_A_DAY = re.compile(
+    r",? (\d\d?)(?:\.([0-5][05])\b(?![.,]\d| ?(?:%|k\b|each|euro|pound|dollar|quid))"
+    r"|(?=\s*(?:$|[,.;!](?!\d)|instead|with |not )))"
+)
+_BEFORE_A_DAY = re.compile(r"(?<!\S)(\d\d?)\.([0-5][05]) (?:on |every |this |next )?$")
+_MONEY = re.compile(r"\b(?:pay|paid|owes?|costs?|price|fee|transfer|refund)\b")
+_FROM_A_TIME = re.compile(r"(?i)\bfrom \d\d?(?:[:.]\d\d)?(?: ?[ap]\.?m\.?)?(?= to )")
 _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th)? ?(?:[-–]|to) ?(?:the )?(\d\d?)")
 
 
@@ -77,7 +87,19 @@ def of(text: str, now: datetime, order: DateOrder | None) -> When:
         if not when.time and (clock := _clocks(text, now)[:1]):
             when = replace(when, time=clock[0][1], spans=(*when.spans, clock[0][0]))
         return _in_local_time(when, text, now)
-    for span, at in _clocks(text, now)[:1] * (not any(is_past(word.key) for word in split(text))):
+    if period := re.search(r"(?i)\bremind.*\b(next (week|month))\b", text):  # a reminder needs a day
+        today = now.date()
+        monday, first = today + timedelta(7 - today.weekday()), today + relativedelta(months=1, day=1)
+        return When(monday if period[2].lower() == "week" else first, spans=(period.span(1),))
+    folded = fold(text)
+    # A time is the next one's only if no day is named, not even one that cannot be, as "Sat 14th" may not.
+    has_day = any(
+        found.kind is not Kind.WEAK
+        for found in mentions.dates(folded, mentions.languages(folded), now, order)
+    )
+    for span, at in _clocks(text, now)[:1] * (
+        not (has_day or any(is_past(word.key) for word in split(text)))
+    ):
         return When(now.date() + timedelta(at < f"{now:%H:%M}"), at, spans=(span,))
     return When()
 
@@ -134,12 +156,22 @@ def _clocks(text: str, now: datetime, *, spoken: bool = False) -> list[tuple[Spa
             is_cued or (mention.kind is not Kind.WEAK and (spoken or not is_bare or ":" in text))
         ):
             found.append((around.span() if is_cued else (mention.start, mention.end), clock_of(around, None)))
-    for said in _SPOKEN.finditer(folded) if spoken else ():
+    for said in (*_beside_a_day(folded, now), *(_SPOKEN.finditer(folded) if spoken else ())):
         hour = int(said[1]) if said[1].isdigit() else _NUMBERS.index(said[1]) + 1
-        minute = {" t": 30, " fi": 15, " fo": 45}.get((said[2] or "")[: 2 + ("f" in (said[2] or "")[:2])], 0)
-        if hour < 24 and not any(start <= said.start() < end for (start, end), _ in found):
-            found.append((said.span(), f"{hour + 12 * (0 < hour < 7):02}:{minute:02}"))
+        minute = _MINUTES.get((said[2] or "0").strip()[:5]) or int(said[2] or 0)
+        is_late = 0 < hour < 7 or (hour < 12 and re.search("evening|night", folded))
+        if hour < 24 and not any(start <= said.start(1) < end for (start, end), _ in found):
+            found.append(((said.start(1), said.end()), f"{hour + 12 * bool(is_late):02}:{minute:02}"))
     return sorted(found)
+
+
+def _beside_a_day(text: str, now: datetime) -> Iterator[re.Match[str]]:
+    days = [(day.start, day.end) for day in _days(text, now, None)]
+    days += (plural.span() for plural in re.finditer(r"\b\w{3,6}days\b", text))
+    for start, end in days if not _MONEY.search(text) else ():
+        said = _AFTER_A_DAY.match(text, end) or _BEFORE_A_DAY.search(text, 0, start)
+        if said and (said[2] or (0 < int(said[1]) <= 12 and text[end - 1].isalpha())):
+            yield said
 
 
 def _days(text: str, now: datetime, order: DateOrder | None) -> list[mentions.Mention]:
@@ -189,24 +221,34 @@ def named(text: str, now: datetime, order: DateOrder | None) -> tuple[set[date],
 def moved(text: str, old: When, now: datetime, order: DateOrder | None) -> When:
     """Where a note moves an item that falls `old`. What it does not name stays. Empty if it names nothing."""
     folded = fold(text)
-    if (repeat := repeats.find(text, now, order)) and not _OLD.search(folded[: repeat.spans[0][0]]):
-        fresh = _repeating(text, repeat, now, order)
-        if not old.repeat or repeat.rule not in old.repeat.rule:
-            clocks = _clocks(text, now, spoken=True)
-            return replace(fresh, time=_newest(folded, clocks) or old.time)
-    days = _days(text, now, order)
-    found = _newest(folded, [((day.start, day.end), day) for day in days])
-    clock = _newest(folded, _clocks(text, now, spoken=True)) or (found.time if found else None)
+    untimed = _FROM_A_TIME.sub(lambda said: " " * len(said[0]), text)  # or the two would be one range
+    clock = _newest(folded, _clocks(untimed, now, spoken=True))
+    if repeat := _new_repeat(text, old, now, order):
+        return replace(_repeating(text, repeat, now, order), time=clock or old.time)
+    found = _newest(folded, [((day.start, day.end), day) for day in _days(text, now, order)])
+    clock = clock or (found.time if found else None)
     if (shift := _SHIFT.search(folded)) and not clock and not (found and _NEW.search(folded[: found.start])):
         return _shifted(old, shift, folded, now)
     if not found and not clock:
         return When()
-    day = _day_meant(found, old, folded) if found else old.day
-    if not day or (not found and day < now.date()):
-        day = now.date() + timedelta((clock or "24") < f"{now:%H:%M}")
+    day = (_day_meant(found, old, folded) if found else None) or _next_at(clock, old, now)
     until = day + (old.until - old.day) if old.until and old.day else None
     when = _in_local_time(When(day, _same_half(clock, old.time, folded) or old.time, until), text, now)
     return _with_last_day(when, text, now, order)
+
+
+def _new_repeat(text: str, old: When, now: datetime, order: DateOrder | None) -> Repeat | None:
+    """Not one that only says which item is meant."""
+    repeat = repeats.find(text, now, order)
+    if not repeat or _OLD.search(fold(text)[: repeat.spans[0][0]]):
+        return None
+    return None if old.repeat and repeat.rule in old.repeat.rule else repeat
+
+
+def _next_at(clock: str | None, old: When, now: datetime) -> date:
+    if old.day and old.day >= now.date():
+        return old.day
+    return now.date() + timedelta((clock or "24") < f"{now:%H:%M}")
 
 
 def _newest(text: str, found: list[tuple[Span, T]]) -> T | None:
