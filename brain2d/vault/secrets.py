@@ -28,10 +28,12 @@ _LABEL = re.compile(
     r"|\w{0,12}(?:passw|kennw)[oö]rt(?:er)?|contrase[nñ]as?|mots? de passe|mdp|senhas?|wachtwoord)"
     r"|(?P<key>(?:api|access|secret|private|licen[cs]e|product|activation|recovery|encryption|master|signing"
     r"|ssh|gpg|auth|app|setup|backup|2fa|mfa|totp|one[ -]time|emergency)[ _-]?(?:key|token|secret|code)s?"
-    r"|log-?ins?|credentials|creds|wi-?fi(?= ?[:=]| is )|pass(?= \S*[a-z]\S*\d)|clave)"
+    r"|log-?ins?|credentials|creds|wi-?fi(?= ?[:=]| is | now | (?:has |was )?changed )"
+    r"|pass(?= \S*[a-z]\S*\d)|clave)"
     r"|(?P<token>tokens?|secrets?|keys?(?! ?(?:safe|box))|bearer)"
     r"|(?P<digits>pins?(?:[ -]?(?:code|number|no))?|puk|cv[vc]2?|otp|ssn|social security number|geheimzahl"
-    r"|key ?(?:safe|box)|lock ?box|padlock|keypad|door entry|(?:alarm|safe|gate)(?= is \d{4})"
+    r"|key ?(?:safe|box)|lock ?box|padlock|keypad|door entry"
+    r"|(?:alarm|safe|gate)(?= (?:is(?: now| no longer)?|now|(?:has |was )?changed (?:from|to)) \d{4})"
     r"|combination|combo"
     r"|(?:\w{0,8}|access )codes?|c[oó]digo|card (?:number|no))"
     r")(?![a-z])|(?P<eastern>密码|密碼|口令|密钥|パスワード|暗証番号|비밀번호|пароль|пин-?код)",
@@ -51,7 +53,31 @@ _ERRAND = re.compile(
     r"|generate|order|check|fix|need)\b[^,.;]*\Z",
     re.IGNORECASE,
 )
-_CHANGED = re.compile(r"\b(?:(?:re)?set|changed?|updated?|switch(?:ed)?)\b", re.IGNORECASE)
+_CHANGED = re.compile(
+    r"\b(?:(?:re)?set|chang(?:e[ds]?|ing)|updated?|switch(?:ed)?|corrected|swapped|rotated)\b", re.IGNORECASE
+)
+# A line that tells of a change or a slip has an old value and a new one, each after one of these leads.
+_REPLACED = re.compile(
+    rf"{_CHANGED.pattern}|\b(?:new|now|not|isn.?t|no longer|any ?more|instead|wrong|correction|actually|sorry"
+    r"|used to|replaced|from \S+ to \S+ ?\Z)",
+    re.IGNORECASE,
+)
+_LEAD = re.compile(
+    r"(?:\b(?:from|to|now|not|isn.?t|no longer|instead of|rather than|was|be|is|it.?s|actually|use|with"
+    r"|(?:old|new)(?: one)?:?) |(?:->|→|=>) ?)(?=\S)",
+    re.IGNORECASE,
+)
+_ENDS_VALUE = re.compile(
+    r"(?i)[,.;!)]|.(?:\s*\Z| [^\w\s]| (?:to|now|not|but|and|it.?s|it|instead|rather|any ?more|from|for|on|as"
+    r"|since|so|with|today|yesterday|this|last)\b)"
+)
+_AGAINST = frozenset(
+    {"from", "to", "now", "not", "isn't", "isn’t", "no longer", "instead of", "be", "it's", "it’s", "its"}
+)
+_TWO_VALUES = re.compile(
+    r"(?i)\bfrom \S+ to \S|\b(?:not|isn.?t|no longer|used to be|was) \S+ .{0,12}\b(?:it.?s|it is|now) \S"
+    r"|\S (?:not|instead of) \S+\s*\Z|\b(?:changed|wrong)\b.*\b(?:it.?s|now) \S+\s*\Z"
+)
 _SIGN = r"[:：=→⇒|]+>?|->|[-–—](?!\S)|是|为|為|は"
 _IS = frozenset({"is", "are", "was", "'s", "’s", "it's", "it’s", "its", "ist", "lautet", "es", "est", "é"})
 _ADVERB = frozenset({"now", "still", "just", "actually", "currently", "simply", "always", "jetzt", "ahora"})
@@ -83,7 +109,8 @@ _HARMLESS = re.compile(
 )
 # After a label, these make it the name of something else. After a colon, the second kind say where it is.
 _COMPOUND = re.compile(
-    r"(?i) (?:manager|polic|reset|hint|field|rule|length|strength|expir|protect|flow|page|form|screen|change)"
+    r"(?i) (?:manager|polic|reset|hint|field|rule|length|strength|expir|protect|flow|page|form|screen"
+    r"|change(?!d))"
 )
 _ELSEWHERE = re.compile(
     r"(?i)in|on|at|under|inside|behind|see|ask|check|same|unknown|none|tb[dc]|n/a|not?|null"
@@ -93,7 +120,9 @@ _ROW = re.compile(r"^.*", re.MULTILINE)
 _MARKS = re.compile(r"[|\t,;]")
 _DIGITS = re.compile(r"[#*]?[A-Za-z]?\d(?:[ -]{0,2}\d){2,22}[A-Za-z]?[#*]?(?![\w%]|[.,:/]\d)")
 _BACKWARDS = re.compile(
-    r"(\S+) (?:is |as )?(?:the|my|our|your|his|her|their)(?: [\w'’-]+){0,3} \Z", re.IGNORECASE
+    r"(\S+) (?:(?:is|was|isn.?t|as) (?:now |not |no longer )?)?(?:the|my|our|your|his|her|their)"
+    r"(?: [\w'’-]+){0,3} \Z",
+    re.IGNORECASE,
 )
 _SHAPED = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----[\w\s+/=:,\\-]{0,8000}"
@@ -109,7 +138,8 @@ _CARD = re.compile(r"(?<![\w./=-])(?:\d{13,19}|\d{4}(?:[ .-]\d{4}){3}|\d{4}[ -]\
 _ISSUED = re.compile(r"4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|35|6[0-5])\d{14}|3[47]\d{13}|3[068]\d{12}")
 _CARD_WORD = re.compile(r"card|visa|amex|debit|credit|karte|tarjeta|cart[eã]|卡|カード|\bexp", re.IGNORECASE)
 _LEFT_OVER = re.compile(
-    rf"(?:(?:(?<!\w)(?:is|are|was|now|to|as)|[:：=→是为は–—/-]) {{0,3}}){{0,3}}[\"'“`]?{MASK}[\"'”`]?",
+    rf"(?:(?:(?<!\w)(?:is|are|was|now|to|as|from|not)|[:：=→是为は–—/-]) {{0,3}}){{0,3}}"
+    rf"[\"'“`]?{MASK}[\"'”`]?",
     re.IGNORECASE,
 )
 
@@ -226,12 +256,33 @@ def _on_its_line(kind: str, before: str, line: str) -> Iterator[str]:
     if kind in ("token", "digits") and not re.search(r"\d|[A-Z]{8}|\w{20}", before + line):
         return
     ahead = _BACKWARDS.search(before) if before.endswith(" ") else None
-    if ahead and (" is " in f" {before}" or " as " in before) and _FITS[kind](ahead[1].strip(_EDGES)):
+    if ahead and re.search(r"(?i)\b(?:is|was|isn.?t|as) ", before) and _FITS[kind](ahead[1].strip(_EDGES)):
         yield ahead[1].strip(_EDGES)
     if _COMPOUND.match(line):
         yield from (word for word in line.split() if _is_token(word.strip(_EDGES)))
     else:
         yield from _beside(kind, before, line)
+    if _REPLACED.search(before + line):
+        yield from _old_and_new(kind, line)
+
+
+def _old_and_new(kind: str, line: str) -> Iterator[str]:
+    """Both values of "changed from 1234 to 5678" or "no longer bluebell, it's daffodil"."""
+    is_worded = kind in ("word", "phrase")
+    for lead in _LEAD.finditer(line):
+        token = line[lead.end() :].split()[0]
+        word = token.strip(f"{_EDGES}!?")
+        # Otherwise it is a count, a telephone number or the middle of a remark.
+        if not _ENDS_VALUE.match(line, lead.end() + len(token) - 1):
+            continue
+        is_odd = is_worded and word.isalpha() and not _is_known(word.lower())
+        if (_FITS[kind](word) and len(word) > 3) or (is_odd and _is_set_against(lead[0], line)):
+            yield word
+
+
+def _is_set_against(lead: str, line: str) -> bool:
+    """A plain word is a password only where one is named in the place of another."""
+    return lead.lower().strip() in _AGAINST and bool(_TWO_VALUES.search(line))
 
 
 def _column(before: str, line: str, text: str, start: int) -> list[str]:
