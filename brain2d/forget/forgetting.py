@@ -24,7 +24,6 @@ from brain2d.pipeline.stages import Pipeline
 from brain2d.search import searching
 from brain2d.vault import disk, journal, locks, state
 from brain2d.vault.catalog import embeds
-from brain2d.vault.notes import entry_of
 from brain2d.vault.plans import Id
 from brain2d.wiki import withdrawing
 
@@ -51,9 +50,8 @@ class Left:
 
 
 def going_with(brain: Brain, entry: Entry) -> list[Entry]:
-    """All that goes when an entry does. A command or a tick that changed its item has that item's words."""
-    changes = (other for other in brain.catalog.all_but(entry.id) if entry_of(other.target or "") == entry.id)
-    quoting = (other for other in changes if other.title and other.title in (other.raw_note or ""))
+    """All that goes when an entry does."""
+    quoting = (other for other in brain.catalog.all_but(entry.id) if traces.quotes(other, entry.id))
     return [*(brain.catalog.entry(other.id) for other in quoting), entry, *_embedded(brain, entry)]
 
 

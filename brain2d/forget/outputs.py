@@ -1,5 +1,6 @@
 """What `forget` takes out of our output: the digests, the answers, the log and the history of quizzes."""
 
+import calendar
 import re
 from contextlib import suppress
 from functools import partial
@@ -24,6 +25,8 @@ from brain2d.vault.layout import MARKER, is_generated
 from brain2d.vault.plans import Order
 
 _PATH = re.compile(r"(?<= )[^\s/]+/.*?\.md\b")
+# Our own words beside an item's title.
+_WHEN = stems(" ".join([*calendar.day_name, *calendar.month_name, "due overdue still open"]))
 _REWRITTEN = re.compile(r"(?:brain2d-)?(?:generated-)?(?:recent|index)\b", re.IGNORECASE)
 _LINT = re.compile(r"(?:brain2d-)?(?:generated-)?lint\b", re.IGNORECASE)
 _LOG = re.compile(r"(?:brain2d-)?(?:generated-)?log\b", re.IGNORECASE)
@@ -125,12 +128,18 @@ class Outputs:
             cited = linked_notes(citation)
             quoted = said if cited else "" if linked_notes(item) else item
             lost = stems(markdown.plain(quoted)).difference(*map(self._links.says, cited))
-            return self._trace.tells({word for word in lost if len(word) > 2}) or self._links.any_stale(item)
+            lost = {word for word in lost if len(word) > 2}
+            return any(map(self._trace.tells, (lost, lost - _WHEN))) or self._links.any_stale(item)
 
         if not text or frontmatter.read(text).get("type") != "question":
             return text
         items = blocks.items(self._links.followed(text))
-        return "".join(item for item in items if not (item.startswith("- ") and tells(item)))
+        bullets = [item for item in items if item.startswith("- ")]
+        gone = set(filter(tells, bullets))
+        # A lead that cites no page sums up the statements under it, and goes with any of them.
+        if gone and not linked_notes(bullets[0]) and self._trace.gave(stems(bullets[0])):
+            gone.add(bullets[0])
+        return "".join(item for item in items if item not in gone)
 
     # Paths in the log and the history
 

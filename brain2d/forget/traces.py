@@ -64,6 +64,12 @@ def name_words(path: str) -> set[str]:
     return stems(_STAMP.sub("", PurePosixPath(path).stem))
 
 
+def quotes(other: Entry, entry_id: str) -> bool:
+    """A command or a tick that changed an entry's item has that item's words, and is no source for them."""
+    is_change = notes.entry_of(other.target or "") == entry_id
+    return is_change and bool(other.title and other.title in (other.raw_note or ""))
+
+
 def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     trace = Trace(entry=entry_id, record=record.id, whole=not record.ours.plan)
     item = next((item for item in record.ours.plan if item.id == entry_id), Item(id=entry_id))
@@ -75,7 +81,10 @@ def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     trace.lines = {trace.sign(markdown.plain(line)) for text in texts for line in text.split("\n")}
     trace.lines.add(trace.sign(record.ours.origin.drop or ""))
     words = stems("\n".join(texts))
-    trace.words, trace.own = set(map(trace.sign, words)), set(map(trace.sign, words - _said_by(others)))
+    trace.words, trace.own = (
+        set(map(trace.sign, words)),
+        set(map(trace.sign, words - _said_by(others, entry_id))),
+    )
     trace.pages = {trace.sign(brain.catalog.locate(placed) or placed.page) for placed in item.placements}
     for page in made:
         paths = {page.path, *(placed.page for placed in brain.catalog.placements_on(page.path))}
@@ -87,9 +96,10 @@ def take(brain: Brain, record: Record, entry_id: str) -> Trace:
     return trace
 
 
-def _said_by(others: list[Entry]) -> set[str]:
+def _said_by(others: list[Entry], entry_id: str) -> set[str]:
     """A question names what it asks about, and so is no other source for those words."""
-    said = "\n".join(_text_of(other) for other in others if other.type != "question")
+    sources = (other for other in others if other.type != "question" and not quotes(other, entry_id))
+    said = "\n".join(map(_text_of, sources))
     return set(map(lexicon.stem, set(terms(said))))
 
 

@@ -405,7 +405,9 @@ def test_no_trace_of_an_entry_that_has_been_lived_with(owner, monkeypatch, scene
     monkeypatch.setattr(links, "read_link", lambda *_, **__: article)
     entry = scene(owner)
     live(owner, tick=WORD)
-    others = [other["id"] for other in owner.entries() if other["id"] != entry["id"]]
+    # A tick's entry only repeats the title of what it finished, and goes with that.
+    ticks = [one["id"] for one in owner.entries() if re.match(rf"(?i)done: .*{WORD}", one["raw_note"] or "")]
+    others = [other["id"] for other in owner.entries() if other["id"] not in (entry["id"], *ticks)]
     forget(owner, entry)
     assert traces(owner) == []
     assert [other["id"] for other in owner.entries()] == others or "attachment" in scene.__name__
