@@ -42,7 +42,9 @@ def settle(caller: Caller, entry_id: str, number: int) -> Receipt:
         options = _options(brain, entry)
         if not 0 < number <= len(options):
             raise UsageError("That note has no such option.", "`held` lists the notes and their options.")
-        settled = settling.settle(caller, pipeline, entry, orders.chosen(brain, options[number - 1][1]))
+        order = orders.chosen(brain, options[number - 1][1])
+        order = order and order.model_copy(update={"by_assistant": True})
+        settled = settling.settle(caller, pipeline, entry, order)
     return shared_receipt(brain, settled.receipt.entry)
 
 

@@ -42,7 +42,7 @@ def changed(day: Day) -> str:
     for entry in map(day.catalog.entry, reversed(periods.changes(day.cache, day.start))):
         plan = day.plan_of(entry)
         if plan and (plan.by_assistant or not plan.order or plan.order.when is None):
-            back = f"take back “{words(said(entry), 60)}”" + " (an assistant's)" * plan.by_assistant
+            back = f"take back “{words(said(entry), 60)}”" + " (an assistant's)" * plan.is_assisted
             act = OnEntry(kind="take-back", entry=entry.id)
             lines += [_change(day, entry, plan), day.sheet.box(back, act, indent=1)]
     return section("Changed by your notes", lines)

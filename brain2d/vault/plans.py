@@ -144,6 +144,7 @@ class Order(BaseModel):
     effect: Effect | None = None  # with `target`, the change that it is; "adds" says that it is none
     target: str | None = None
     when: str | None = None  # given by a command or a tick, and not by an answer: any words for a date
+    by_assistant: bool = False  # which only passed it on, or guessed
 
 
 class Option(BaseModel):
@@ -178,6 +179,11 @@ class Item(Filing):
     question: Question | None = None
     placements: list[Placement] = Field(default_factory=list)
     filings: int = 0  # how often it has been planned; each time its blocks get fresh marks
+
+    @property
+    def is_assisted(self) -> bool:
+        """Whether an assistant wrote it, or said where it goes."""
+        return self.by_assistant or bool(self.order and self.order.by_assistant)
 
 
 class Task(BaseModel):

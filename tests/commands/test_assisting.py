@@ -4,6 +4,7 @@ import pytest
 from mcp.server.mcpserver.exceptions import ToolError
 
 from brain2d import config
+from brain2d.brain import Brain
 from brain2d.mcp import Tools
 
 
@@ -77,3 +78,17 @@ def test_it_settles_a_held_note_among_the_options_that_it_may_see(offline_owner,
     with pytest.raises(ToolError, match="no such option"):
         tools.settle(held.id, len(held.options) + 1)
     assert tools.settle(held.id, 1).entry.change == "Finished: Pay the water bill"
+
+
+def test_what_it_settles_is_no_lesson_as_the_owners_answer_is(offline_owner, tools):
+    me = offline_owner
+    me.write("Home/todo.md", "- [ ] Pay the water bill\n- [ ] Pay the gas bill\n")
+    entry = me.capture("done: paid the bill")
+    neither = tools.held().notes[0].options.index("neither") + 1
+    assert tools.settle(entry["id"], neither).entry.status == "filed"
+    catalog = Brain.open(config.load()).catalog
+    assert catalog.taught() == catalog.items.lessons() == []
+    me.run("file", me.capture("done: paid that bill")["id"], "admin", "--page", "gas")
+    assert [lesson.note for lesson in Brain.open(config.load()).catalog.items.lessons()] == [
+        "done: paid that bill"
+    ]

@@ -241,8 +241,8 @@ class Indexer:
             touched=(entry.processed_at or entry.captured_at).timestamp(),
             status=entry.status,
             destination=entry.destination,
-            # What an assistant wrote is no lesson for the classifier.
-            decided_by=None if item.by_assistant and item.decided_by == "owner" else item.decided_by,
+            # What an assistant wrote or settled is no lesson for the classifier.
+            decided_by=None if item.is_assisted and item.decided_by == "owner" else item.decided_by,
             borderline=item.borderline,
             again=None if item.reread else item.again,
             read_at=item.read_again_at.timestamp() if item.read_again_at else 0.0,
