@@ -33,6 +33,12 @@ _ERRAND = re.compile(
     r"|(?:by|next|this) (?:week|\w{3,6}day)|next (?:steps?|actions?)|still (?:to do|needs? to|have to)"
     r"|(?:i|we) (?:should|must|need to))\b|\bto-?do:"
 )
+# What the agenda keeps: a day that comes round, and what became of an item.
+_DIARISED = re.compile(
+    r"(?i)\b(?:birthday|b-?day|anniversary|dob|date of birth|turns \d+)\b"
+    r"|^(?:done|move|cancel|waiting|journal):"
+)
+_BORN = re.compile(r"(?i)\b(?:born|married)\b.{0,30}\d")
 _ASIDE = re.compile(r"(?:: |, so |; )(?=\w)")
 _OWN = re.compile(r"(?i)\b(?:my|our)\b")
 _CHORE = re.compile(
@@ -137,6 +143,8 @@ def _is_errand(text: str, destination: str | None, step: set[str]) -> bool:
         return True
     if destination == "library":
         return False
+    if _DIARISED.search(text) or (destination == "people" and _BORN.search(text)):
+        return True
     text = text[:_ERRAND_READ]
     parts = [text, *clauses(text), *_ASIDE.split(text)[1:]]
     if destination == "projects":  # whatever filing would take for a next action

@@ -206,3 +206,22 @@ def test_the_lesson_names_concepts_and_only_true_connections():
     taught = lesson.local(pages, [])
     assert "Lisbon" in taught.parts[1].concepts
     assert taught.connections == ["“Ada” and “Trams” both mention Lisbon.", "“Smoker” refers to “Ada”."]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ada's birthday is 3 March.",
+        "Their wedding anniversary is on 12 June.",
+        "Ada was born on 3 March 1961.",
+        "Ada turns 60 on 3 March.",
+        "done: the slides for the Leeds talk",
+    ],
+)
+def test_what_the_agenda_keeps_is_not_asked(line):
+    fact = "Ada keeps twelve hives in Kent."
+    assert page(f"- {line}\n- {fact}", "Ada", "people/ada.md").facts == (fact,)
+
+
+def test_the_journal_is_no_subject():
+    assert not material.is_subject("journal/2027-03-03.md")
