@@ -126,5 +126,4 @@ class Announcer:
                 _announce(self._brain, f"Due at {at:%H:%M}", {key: partial(self._name, item)})
 
     def _name(self, item: AgendaItem) -> str:
-        is_open = any(seen.entries == item.entries for seen in shown.shared(self._brain, [item]))
-        return item.title if is_open else "A private task"
+        return item.title if shown.is_whole(self._brain, item) else "A private task"

@@ -93,6 +93,7 @@ class Reading:
 
     turned: dict[str, State] = field(default_factory=dict)  # boxes that are not as we write them, by key
     typed: list[str] = field(default_factory=list)  # their words, in runs
+    reworded: set[str] = field(default_factory=set)  # those of `typed` that stand on a line of ours
 
 
 def read(copy: str) -> Reading:
@@ -107,6 +108,7 @@ def read(copy: str) -> Reading:
         if box:
             reading.turned |= box.turned
             reading.typed += box.typed
+            reading.reworded.update(box.typed)
         else:
             listed = markdown.plain(line[3:]) if heading else ""
     return reading

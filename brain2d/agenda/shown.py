@@ -2,12 +2,36 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
 from functools import cache, partial
 
 from brain2d.brain import Brain
+from brain2d.language.lexicon import stems
 from brain2d.vault import sharing
 from brain2d.vault.items import AgendaItem
 from brain2d.vault.privacy import Gate
+
+_NEAR = 50
+
+
+def seen(brain: Brain, stored: Iterable[AgendaItem], today: date, *, gated: bool = False) -> list[AgendaItem]:
+    """As they stand on a day, for the owner or, if `gated`, for an assistant."""
+    return [item.on(today) for item in (shared(brain, stored) if gated else stored)]
+
+
+def is_whole(brain: Brain, item: AgendaItem) -> bool:
+    """Whether the gate keeps nothing of it back."""
+    stored = brain.catalog.items.named([item.id])
+    return shared(brain, stored) == stored
+
+
+def quotes_withheld(brain: Brain, words: str) -> bool:
+    """Whether the item that some words come closest to repeating is one that the gate holds back."""
+    said, items = stems(words), brain.catalog.items
+    near = items.named(items.sharing_words(said, _NEAR))
+    shares = {item.id: len(said & title) / len(title) for item in near if (title := stems(item.title))}
+    least = max([*shares.values(), 0.5])
+    return not all(is_whole(brain, item) for item in near if shares.get(item.id, 0) >= least)
 
 
 def shared(brain: Brain, items: Iterable[AgendaItem]) -> list[AgendaItem]:

@@ -42,14 +42,10 @@ class Standing:
         return page.name if page else path.rpartition("/")[2].removesuffix(".md")
 
     def items(self, stored: Iterable[AgendaItem]) -> list[AgendaItem]:
-        """A private note may have given a date or a next action to a page that is otherwise open."""
-        return [
-            item.on(self.today) for item in (shown.shared(self._brain, stored) if self._shared else stored)
-        ]
+        return shown.seen(self._brain, stored, self.today, gated=self._shared)
 
     def open_items(self) -> list[AgendaItem]:
         return [item for item in self.items(self.catalog.items.live()) if item.state == "open"]
 
     def is_shared(self, item: AgendaItem) -> bool:
-        stored = self.catalog.items.named([item.id])
-        return self._shared or shown.shared(self._brain, stored) == stored
+        return self._shared or shown.is_whole(self._brain, item)

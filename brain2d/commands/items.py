@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from brain2d.agenda import sorting, wording
+from brain2d.agenda import shown, sorting, wording
 from brain2d.brain import Brain
 from brain2d.commands.caller import Caller
 from brain2d.commands.entries import Receipt, receipt
@@ -49,7 +49,7 @@ def agenda(caller: Caller, wanted: Wanted, *, shared: bool = False) -> Agenda:
     brain = caller.open()
     today = wanted.on or brain.now().date()
     stored = brain.catalog.items.everything() if wanted.everything else brain.catalog.items.live()
-    found = sorted(filter(wanted.fits, _seen(brain, stored, today, shared=shared)), key=sorting.soonest)
+    found = sorted(filter(wanted.fits, shown.seen(brain, stored, today, gated=shared)), key=sorting.soonest)
     has_no_end = wanted.days is None and (wanted.everything or wanted.person)
     groups = sorting.grouped(found, today, date.max.toordinal() if has_no_end else wanted.days).headed()
     for state in ("someday", "past", "done", "dropped") if wanted.everything else ():
@@ -65,7 +65,8 @@ def change(caller: Caller, words: str, effect: Effect, when: str = "", *, shared
 
     brain = caller.open()
     with caller.filing() as pipeline, brain.vault.lock():
-        item = naming.named(words, _seen(brain, brain.catalog.items.live(), shared=shared))
+        live = shown.seen(brain, brain.catalog.items.live(), brain.now().date(), gated=shared)
+        item = naming.named(words, live)
         _check(brain, item, effect, when)
         made = ordering.change(pipeline, item, effect, when, by_assistant=shared)
         return receipt(brain, brain.catalog.entry(made))
@@ -80,7 +81,7 @@ def item_and_when(caller: Caller, words: Sequence[str]) -> tuple[str, str]:
     if len(words) < 2:
         raise UsageError("Say which item to move, and to when.", _HOW_TO_MOVE)
     brain = caller.open()
-    live = _seen(brain, brain.catalog.items.live())
+    live = shown.seen(brain, brain.catalog.items.live(), brain.now().date())
     titles = [stems(f"{item.title} {item.person or ''}") for item in live]
     ends = (end for end in range(len(words) - 1, 1, -1) if stems(words[end - 1]))
     cut = next((end for end in ends if any(stems(" ".join(words[:end])) <= has for has in titles)), 1)
@@ -94,21 +95,10 @@ def item_and_when(caller: Caller, words: Sequence[str]) -> tuple[str, str]:
     return " ".join(words[:cut]), " ".join(words[cut:])
 
 
-def _seen(
-    brain: Brain, items: list[AgendaItem], today: date | None = None, *, shared: bool = False
-) -> list[AgendaItem]:
-    if shared:
-        from brain2d.agenda import shown
-
-        items = shown.shared(brain, items)
-    today = today or brain.now().date()
-    return [item.on(today) for item in items]
-
-
 def _check(brain: Brain, item: AgendaItem, effect: Effect, when: str) -> None:
     from brain2d.pipeline import foreseeing
 
-    (whole,) = _seen(brain, brain.catalog.items.named([item.id]))
+    (whole,) = shown.seen(brain, brain.catalog.items.named([item.id]), brain.now().date())
     if (whole.day, whole.time, whole.entries) != (item.day, item.time, item.entries):  # some is withheld
         raise Brain2dError("Only the user can change this item.", "They can tick it in agenda.md.")
     if item.kind == "occasion":

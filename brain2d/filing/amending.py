@@ -14,6 +14,7 @@ from brain2d.markdown import frontmatter, links
 from brain2d.screen import screen
 from brain2d.triage import prefixes
 from brain2d.vault import disk, journal
+from brain2d.vault.items import is_tagged_as_clipped
 from brain2d.vault.layout import destination_of
 from brain2d.vault.plans import Item, Order
 from brain2d.vault.records import Record
@@ -38,7 +39,8 @@ def is_read_me(record: Record) -> bool:
 def is_thing(record: Record, item: Item) -> bool:
     """Whether an entry has a library page wherever else it is filed."""
     is_file = not record.ours.origin.is_text
-    return bool(item.url) or is_file or parts.is_long(record.words(item)) or is_flagged(record)
+    is_outside = is_flagged(record) or is_tagged_as_clipped(frontmatter.keys_of(record.own_keys))
+    return bool(item.url) or is_file or parts.is_long(record.words(item)) or is_outside
 
 
 def note_of(record: Record, item: Item) -> prefixes.Prefixed:

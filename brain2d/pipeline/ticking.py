@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from brain2d.agenda import page
+from brain2d.agenda import page, shown
 from brain2d.brain import Brain
 from brain2d.brain.slow import Work
 from brain2d.entry import Effect, State
@@ -22,6 +22,7 @@ from brain2d.pipeline.stages import Pipeline
 from brain2d.text import decode
 from brain2d.vault import disk, slugs
 from brain2d.vault.catalog import Filter
+from brain2d.vault.items import AgendaItem
 from brain2d.vault.layout import MARKER, is_generated
 
 _TYPING = 20.0  # seconds after a save in which more words may follow
@@ -59,7 +60,9 @@ def _keep_agenda(pipeline: Pipeline, *, patient: bool) -> float:
         return wait
     for file, runs in typed.items():
         for words in runs:
-            _save(pipeline, words, file.stat().st_mtime)
+            # A line of ours that the owner has added to still has its item's title in it.
+            is_private = words in readings[file].reworded and shown.quotes_withheld(pipeline.brain, words)
+            _save(pipeline, "private: " * is_private + words, file.stat().st_mtime)
     _rewrite(pipeline.brain, page.NAME, page.text(pipeline.brain), read)
     return 0.0
 
@@ -81,10 +84,19 @@ def _apply(pipeline: Pipeline, turned: dict[str, State]) -> None:
     keys = page.open_keys(brain, items)
     for item in items:
         if state := turned.get(keys[item.id]):
-            effect: Effect = "finishes" if state == "done" else "cancels"
-            one_date = str(item.day) if effect == "cancels" and item.repeat and item.day else ""
-            if foreseeing.would_change(brain, item, effect, one_date):
-                ordering.change(pipeline, item, effect, one_date)
+            _close(pipeline, item, "finishes" if state == "done" else "cancels", keys[item.id])
+
+
+def _close(pipeline: Pipeline, item: AgendaItem, effect: Effect, key: str) -> None:
+    brain = pipeline.brain
+    one_date = str(item.day) if effect == "cancels" and item.repeat and item.day else ""
+    if foreseeing.would_change(brain, item, effect, one_date):
+        ordering.change(pipeline, item, effect, one_date)
+        return
+    # As a chore that is done again long before its next date. It is noted, once, though its key is not spent.
+    name = f"t{disk.sign(f'{key} {effect} {brain.now().date()}')[:9]}"
+    if item.kind != "occasion" and not brain.store.path_of(name):
+        pipeline.finish(ordering.record(brain, item, effect, one_date, record_id=name))
 
 
 def _take_back(pipeline: Pipeline, keys: set[str]) -> None:

@@ -1,7 +1,7 @@
 """Items as their pages state them. The page is the truth, so nothing here looks at a record."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -122,8 +122,11 @@ def read(path: str, text: str, page: Page | None, when: WhenReader) -> list[Agen
 
 
 def _is_clipped(keys: Keys) -> bool:
-    tags = [tag.lstrip("#").lower() for tag in frontmatter.list_of(keys.get("tags"))]
-    return "clippings" in tags or bool(keys.text("source").startswith("http") and not keys.text("id"))
+    return is_tagged_as_clipped(keys) or bool(keys.text("source").startswith("http") and not keys.text("id"))
+
+
+def is_tagged_as_clipped(keys: Mapping[str, Any]) -> bool:
+    return any(tag.lstrip("#").lower() == "clippings" for tag in frontmatter.list_of(keys.get("tags")))
 
 
 def _of_page(page: Page, keys: Keys, lines: list[AgendaItem], when: WhenReader) -> Iterator[AgendaItem]:

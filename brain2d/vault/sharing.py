@@ -12,7 +12,7 @@ from brain2d.markdown.blocks import MARK_NAME, RELATED_MARK, items
 from brain2d.markdown.frontmatter import Value
 from brain2d.markdown.links import Resolver, linked_notes
 from brain2d.vault import identity, privacy, tasklines
-from brain2d.vault.catalog import Catalog
+from brain2d.vault.catalog import Catalog, lookups
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.layout import Vault, destination_of
 from brain2d.vault.notes import WIKI_MARK, candidates, entry_of, in_wiki, is_note, read
@@ -41,16 +41,9 @@ def is_open(vault: Vault, cache: Cache, gate: Gate, path: str) -> bool:
 
 def is_withheld(cache: Cache, gate: Gate, entry_id: str) -> bool:
     """Whether an entry is private, flagged, withdrawn, or came from an excluded drop."""
-    if cache.value("SELECT 1 FROM private_lines WHERE entry = ?", entry_id):
-        return True
-    rows = cache.run(
-        "SELECT private, json_extract(json, '$.safety_note'), status, drop_path FROM entries"
-        " LEFT JOIN records ON records.id = record WHERE entries.id = ?",
-        entry_id,
-    )
-    return not all(
+    return lookups.has_private_line(cache, entry_id) or not all(
         gate.allows(Source("", (drop,) if drop else (), bool(private), bool(flag), status == "withdrawn"))
-        for private, flag, status, drop in rows.fetchall()
+        for private, flag, status, drop in lookups.discretion(cache, entry_id)
     )
 
 
@@ -64,9 +57,7 @@ class _Sharing:
 
     def text(self, path: str, depth: int = 0) -> str | None:
         """`depth` is how many links were followed to get here."""
-        allowed = is_note(self._vault, path) and self._gate.allows(Source("", (path,)))
-        text = read(self._vault, path) if allowed else None
-        if text is None or privacy.file_is_private(path, text):
+        if (text := self._read(path)) is None:
             return None
         self._hidden |= dict.fromkeys(map(entry_of, privacy.private_blocks(text)), True)
         placements = Catalog(self._cache).placements_on(path)
@@ -78,14 +69,22 @@ class _Sharing:
             return text  # only whether there is anything to show was asked
         body = frontmatter.split(text)[1]
         kept = self._wiki(path, body, depth) if in_wiki(path) else self._page(path, _unedited(body, hidden))
-        head = text[: len(text) - len(body)]
         if kept is None:
             return None
-        if destination_of(path) and self._hides_unplaced(text, placements):
+        return self._head(path, text, hidden, shown) + kept
+
+    def _read(self, path: str) -> str | None:
+        allowed = is_note(self._vault, path) and self._gate.allows(Source("", (path,)))
+        text = read(self._vault, path) if allowed else None
+        return None if text is None or privacy.file_is_private(path, text) else text
+
+    def _head(self, path: str, text: str, hidden: list[Placement], shown: list[Placement]) -> str:
+        head = text.removesuffix(frontmatter.split(text)[1])
+        if destination_of(path) and self._hides_unplaced(text, [*hidden, *shown]):
             # With no record, nothing tells which of the values it gave.
             keys = frontmatter.read(head)
-            return frontmatter.render({key: keys.text(key) for key in _OURS_ALONE if keys.text(key)}) + kept
-        return self._without_closed_links(path, _without_values(head, hidden, shown)) + kept
+            return frontmatter.render({key: keys.text(key) for key in _OURS_ALONE if keys.text(key)})
+        return self._without_closed_links(path, _without_values(head, hidden, shown))
 
     def _without_closed_links(self, path: str, head: str) -> str:
         """A task's `person` and `project` bear the names of their pages."""
@@ -164,7 +163,7 @@ class _Sharing:
     def _is_unknown(self, entry: str) -> bool:
         """Whether its record is missing, and its lines cannot be trusted to say if they are private."""
         is_ours = _ENTRY_ID.fullmatch(entry)
-        missing = is_ours and not self._cache.value("SELECT 1 FROM entries WHERE id = ?", entry)
+        missing = is_ours and not lookups.record_of_entry(self._cache, entry)
         return bool(missing) and not self._lines_tell
 
     @cached_property

@@ -20,7 +20,12 @@ def test_the_pages_say_what_is_open_and_when(offline_owner):
     for path, keys in PAGES.items():
         offline_owner.write(f"{path}.md", f"---\n{keys}\n---\n")
     brain = Brain.open(config.load())
-    assert [page.name for page in brain.catalog.open_tasks()] == ["Tax", "Rent", "Shed", "Someday"]
+    assert {item.title for item in brain.catalog.items.live() if item.state == "open"} == {
+        "Tax",
+        "Rent",
+        "Shed",
+        "Someday",
+    }
     assert [item.title for item in brain.catalog.items.due_by(date(2031, 3, 7), date.today())] == [
         "Tax",
         "Rent",

@@ -116,10 +116,6 @@ class Catalog:
         query = "SELECT path FROM pages WHERE destination IN (SELECT value FROM json_each(?)) ORDER BY path"
         return self._cache.column(query, json.dumps(destinations))
 
-    def open_tasks(self) -> list[Page]:
-        """Tasks to do and active projects, soonest first."""
-        return self.pages("SELECT json FROM pages WHERE todo IS NOT NULL ORDER BY todo, path")
-
     def active_projects(self, limit: int) -> list[Page]:
         """Those last touched."""
         query = "SELECT json FROM pages WHERE todo IS NOT NULL AND destination = 'projects'"

@@ -1,4 +1,4 @@
-"""Single facts from the cache, for the wiki, lint and lessons."""
+"""Single facts from the cache, for the wiki, lint, lessons and the privacy gate."""
 
 from brain2d.vault.catalog.cache import Cache
 from brain2d.vault.plans import Placement
@@ -7,6 +7,19 @@ from brain2d.vault.plans import Placement
 def record_of_entry(cache: Cache, entry: str) -> str:
     """Empty if there is no such entry."""
     return cache.value("SELECT record FROM entries WHERE id = ?", entry) or ""
+
+
+def has_private_line(cache: Cache, entry: str) -> bool:
+    return bool(cache.value("SELECT 1 FROM private_lines WHERE entry = ?", entry))
+
+
+def discretion(cache: Cache, entry: str) -> list[tuple[int, str | None, str, str | None]]:
+    """Whether an entry is private, its warning, its status and its drop's path. No row if it is unknown."""
+    return cache.run(
+        "SELECT private, json_extract(json, '$.safety_note'), status, drop_path FROM entries"
+        " LEFT JOIN records ON records.id = record WHERE entries.id = ?",
+        entry,
+    ).fetchall()
 
 
 def record_of_mark(cache: Cache, mark: str) -> str:
