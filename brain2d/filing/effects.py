@@ -1,7 +1,7 @@
 """Makes a record's plan true of the pages. Doing so twice does no more than doing it once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -135,22 +135,22 @@ class PageEdit:
         return None if left is None else spelling.encode(left)
 
     def _with_lines_changed(self, text: str, spelling: Spelling) -> str:
+        if any(placement.edits for placement in (*self.going, *self.staying, *self.coming)):
+            for old, new in self._swaps(markdown.marks(text)):
+                text = tasklines.rewritten(text, spelling.fit(old), spelling.fit(new))
+        return text
+
+    def _swaps(self, present: Set[str]) -> Iterator[tuple[str, str]]:
         """A change and its note go on and come off together, so the note tells whether it has been made."""
-        if not any(placement.edits for placement in (*self.going, *self.staying, *self.coming)):
-            return text
-        present = markdown.marks(text)
-        swaps = [(edit.after, edit.before) for one in self.going if one.mark in present for edit in one.edits]
+        undone = [edit for one in self.going if one.mark in present for edit in one.edits]
         # A line that goes is known by how it was written, so the changes that others made come off it first.
         leaving = {block.mark for placement in self.going for block in placement.blocks}
         others = [edit for one in self.staying for edit in one.edits if markdown.marks(edit.before) & leaving]
-        swaps += ((edit.after, edit.before) for edit in reversed(others))
-        present -= {placement.mark for placement in self.going}
-        swaps += (
-            (edit.before, edit.after) for one in self.coming if one.mark not in present for edit in one.edits
+        yield from ((edit.after, edit.before) for edit in (*undone, *reversed(others)))
+        made = present - {placement.mark for placement in self.going}
+        yield from (
+            (edit.before, edit.after) for one in self.coming if one.mark not in made for edit in one.edits
         )
-        for old, new in swaps:
-            text = tasklines.rewritten(text, spelling.fit(old), spelling.fit(new))
-        return text
 
     def _changed_keys(
         self, text: str, base: Base, after: dict[str, Value], spelling: Spelling

@@ -108,6 +108,8 @@ def _relinked(brain: Brain, placement: Placement, link: re.Pattern[str], now: st
         for block in placement.blocks
         if now or not (block.section == "Related" and link.search(block.text))
     ]
-    fields = {key: value for key, value in placement.fields.items() if key not in keys}
-    fields |= {key: link.sub(rewrite, str(placement.fields[key])) for key in keys if now}
+    fields = dict(placement.fields)
+    for key in keys:
+        linked = str(fields.pop(key))
+        fields |= {key: link.sub(rewrite, linked)} if now else {}
     return placement.model_copy(update={"blocks": blocks, "fields": fields})

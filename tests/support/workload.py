@@ -81,8 +81,12 @@ class Workload:
         if wording in CHANGES:
             wording, item, outcome = wording
             path = f"{'admin' if item.startswith('---') else 'Home'}/polish-{word}.md"
-            self.owner.write(path, item.format(word))
-            self.changed[word] = path, item.format(word), outcome
+            # Its own words, or this would try how well like titles are told apart.
+            spelt = word[2:-1].translate(str.maketrans("0123456789", "bdfgklmnpt"))
+            name = f"{spelt}ava {spelt}orin {word}"
+            self.owner.write(path, item.format(name))
+            self.changed[word] = path, item.format(name), outcome
+            return word, wording.format(name)
         return word, wording.format(word)
 
     def drop(self, wording):
@@ -95,11 +99,14 @@ class Workload:
         edit(self.owner.vault, name, self.edits[-1])
 
     def answer(self):
-        """Tick the first choice under each question in the inbox."""
+        """Tick the first choice under each question in the inbox or, for a change, its own item."""
         for path, keys, body in self.files():
             if path.startswith("inbox/") and keys.get("status") == "needs_review" and "[x]" not in body:
-                self.owner.write(path, self.owner.read(path).replace("- [ ]", "- [x]", 1))
-                self.answered.add(_WORD.search(body)[0])
+                word = _WORD.search(body)[0]
+                item = f" [[{self.changed[word][0].removesuffix('.md')}|" if word in self.changed else ""
+                if f"- [ ]{item}" in body:
+                    self.owner.write(path, self.owner.read(path).replace(f"- [ ]{item}", f"- [x]{item}", 1))
+                    self.answered.add(word)
 
     def finish_a_task(self):
         """Tick one in the digest."""
