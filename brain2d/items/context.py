@@ -51,9 +51,6 @@ class Someone(NamedTuple):
     entry: str | None = None  # that named them
 
 
-NOBODY = Someone()
-
-
 def someone(catalog: Catalog, text: str, at: datetime) -> Someone:
     """Who "she" or "he" is: the one that the notes just before were last about."""
     recent = Filter(since=at - _JUST_BEFORE, until=at)
@@ -67,7 +64,13 @@ def someone(catalog: Catalog, text: str, at: datetime) -> Someone:
             return Someone(page.name, page, entry.id)
         if entry.status != "unprocessed" and (name := names.known_subject(words)):
             return Someone(name, finder.find_page(catalog, "people", name, words).page, entry.id)
-    return NOBODY
+    return Someone()
+
+
+def project(catalog: Catalog, matcher: Matcher, text: str, at: datetime, least: float = SURE) -> Page | None:
+    near = projects(catalog, matcher, text, at)
+    is_clear = near and near[0][0] >= least and all(near[0][0] - other >= 0.2 for other, _ in near[1:2])
+    return near[0][1] if is_clear else None
 
 
 def projects(catalog: Catalog, matcher: Matcher, text: str, at: datetime) -> list[tuple[float, Page]]:

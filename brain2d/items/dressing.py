@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from brain2d.entry import Page
 from brain2d.items import adding, context
-from brain2d.items.sense import Reader, Sense
+from brain2d.items.reader import Reader
+from brain2d.items.sense import Sense
 from brain2d.language import phrases, titles
 from brain2d.language.dates import Due
 from brain2d.markdown.frontmatter import Value
@@ -63,10 +64,9 @@ class Dresser:
         """With the person and the project that it names or leans on, on whose pages it also shows."""
         catalog, text = self._catalog, sense.text
         person = context.named(catalog, text, "people") or sense.who.page
-        project = context.named(catalog, text, "projects") or context.named(
-            catalog, sense.heading, "projects"
+        project = context.named(catalog, sense.heading, "projects") or self._reader.project_near(
+            text, sense.at
         )
-        project = project or self._reader.project_near(sense, context.CERTAIN)
         whose: dict[str, Value] = {
             key: adding.link(page) for key, page in (("person", person), ("project", project)) if page
         }

@@ -6,6 +6,7 @@ words each side lacks, and whether the note has put one of its own in their plac
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -100,13 +101,16 @@ def describe(note: str, act: str, item: str, kind: str, senses: Senses) -> Float
     near = np.array([[_nearness(one, other, senses) for other in theirs] for one in ours], np.float32)
     near = near.reshape(len(ours), len(theirs))
     of_note, of_item = near.max(axis=1, initial=0), near.max(axis=0, initial=0)
+    shared = keys_of(note) & keys_of(item)
     return np.array(
         [
             senses.cosine(note, item),
             senses.cosine(gist(note), gist(item)),
             *_cover(theirs, of_item),
             *_cover(ours, of_note),
-            *_contrast(ours, theirs, near, of_note < _ALIKE, of_item < _ALIKE),
+            *_swaps(ours, theirs, near, shared),
+            *_beside(ours, of_note, shared),
+            *_beside(theirs, of_item, shared),
             *_numbers(note, item),
             *(kind == known for known in KINDS),
             act == "finish",
@@ -159,30 +163,34 @@ def _cover(terms: tuple[Term, ...], near: Floats) -> list[float]:
     ]
 
 
-def _contrast(
-    ours: tuple[Term, ...], theirs: tuple[Term, ...], near: Floats, new: Floats, lost: Floats
-) -> list[float]:
+def _swaps(ours: tuple[Term, ...], theirs: tuple[Term, ...], near: Floats, shared: set[str]) -> list[float]:
     """Whether the note has a word of its own where the item has another."""
-    shared = {term.key for term in ours} & {term.key for term in theirs}
-    swaps = [
-        (one, other, float(near[row, column]))
-        for row, one in enumerate(ours)
-        for column, other in enumerate(theirs)
-        if near[row].max() < 0.85 and near[:, column].max() < 0.85 and not (one.is_verb or other.is_verb)
-    ]
+    own = product(
+        _unmatched(ours, near.max(axis=1, initial=0)), _unmatched(theirs, near.max(axis=0, initial=0))
+    )
+    swaps = [(ours[row], theirs[column], float(near[row, column])) for row, column in own]
     in_place = [(one, other, alike) for one, other, alike in swaps if _stand_alike(one, other, shared)]
-    extra = [term for term, is_new in zip(ours, new, strict=True) if is_new and not term.is_verb]
-    missing = [term for term, is_lost in zip(theirs, lost, strict=True) if is_lost and not term.is_verb]
     return [
         max((alike for *_, alike in swaps), default=0.0),
         max((alike for *_, alike in in_place), default=0.0),
         any(one.after == other.after for one, other, _ in in_place),
         any(one.before == other.before for one, other, _ in in_place),
         any(one.is_name and other.is_name for one, other, _ in swaps),
-        *(any(term.after in shared for term in terms) for terms in (extra, missing)),
-        *(any(term.before in shared for term in terms) for terms in (extra, missing)),
-        any(term.is_name and term.after in shared for term in extra),
-        any(term.key in shared and term.after in shared for term in ours),
+    ]
+
+
+def _unmatched(terms: tuple[Term, ...], near: Floats, below: float = 0.85) -> list[int]:
+    return [at for at, term in enumerate(terms) if near[at] < below and not term.is_verb]
+
+
+def _beside(terms: tuple[Term, ...], near: Floats, shared: set[str]) -> list[float]:
+    """What stands next to the words that both have: "gas" before "bill" makes it another bill."""
+    own = [terms[at] for at in _unmatched(terms, near, _ALIKE)]
+    return [
+        any(term.after in shared for term in own),
+        any(term.before in shared for term in own),
+        any(term.is_name and term.after in shared for term in own),
+        any(term.key in shared and term.after in shared for term in terms),
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from brain2d import markdown
 from brain2d.brain import Brain
-from brain2d.entry import Destination
+from brain2d.entry import Destination, Page
 from brain2d.filing.planner import Planner
 from brain2d.items import adding, changing
 from brain2d.items.acts import CHANGES
@@ -130,36 +130,30 @@ class Keeper:
     def _follow_with_project(
         self, record: Record, entry: Item, item: AgendaItem, after: AgendaItem, edits: Edits
     ) -> None:
-        """A project's next action is one of its open tasks, and a date that came with that task goes with
-        it.
-        """
+        """A project's next action is one of its open tasks. A date that came with a task goes with it."""
         pages = self._catalog.sharing_words("projects", item.project or "")
         project = next((page for page in pages if page.name == item.project), None)
         if not project or (item.page == project.path and not item.line and not item.key):
             return
-        fields: dict[str, frontmatter.Value] = {}
-        if after.state != "open" and project.about == item.title:
-            others = (other for other in self._catalog.items.of_project(project.name) if other.id != item.id)
-            steps = [
-                other
-                for other in others
-                if other.kind == "task" and not other.key and other.title != project.name
-            ]
-            steps = [step for step in steps if entry.private or not self._is_private(step)]
-            fields["next_action"] = min(steps, key=lambda step: str(step.day or "z")).title if steps else ""
-        elif after.state == "open" and item.state != "open" and not project.about:
-            fields["next_action"] = item.title
-        if (
-            item.page == project.path
-            and item.day
-            and item.day == project.due_date
-            and (after.day != item.day or after.state != "open")
-        ):
-            fields["due_date"] = str(after.day or "") if after.state == "open" else ""
+        fields = self._next_action(project, item, after, private=entry.private)
         if item.page == project.path:
-            edits.fields |= fields
+            day = after.day if after.state == "open" else None
+            is_its_date = item.day and item.day == project.due_date != day
+            edits.fields |= fields | ({"due_date": str(day or "")} if is_its_date else {})
         elif fields:
             entry.placements.append(self._planner.on_page(record, entry, project.path, None, fields))
+
+    def _next_action(
+        self, project: Page, item: AgendaItem, after: AgendaItem, *, private: bool
+    ) -> dict[str, frontmatter.Value]:
+        if after.state == "open":
+            return {"next_action": item.title} if item.state != "open" and not project.about else {}
+        if project.about != item.title:
+            return {}
+        tasks = (other for other in self._catalog.items.of_project(project.name) if other.kind == "task")
+        steps = (task for task in tasks if task.id != item.id and not task.key and task.title != project.name)
+        shown = [step for step in steps if private or not self._is_private(step)]
+        return {"next_action": min(shown, key=lambda step: str(step.day or "z")).title if shown else ""}
 
 
 def _destination(item: AgendaItem) -> Destination:

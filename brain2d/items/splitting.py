@@ -174,15 +174,21 @@ def _act_of(point: str, read: Reader, is_known: Callable[[str], bool]) -> Act | 
         return None
     if _MINE.match(point) or point.startswith("todo: "):
         return "task"
-    chances, theirs = read(point), _THEIRS.match(point)
-    name = names.subject(point) or ""
-    if theirs and name and point.lstrip("@").lower().startswith(name.lower()):
-        verb = point[theirs.end() :].split()[0].lower() if point[theirs.end() :].strip() else ""
-        if verb != "be" and (not theirs["colon"] or lexicon.base_verb(verb) == verb):
-            return "waiting"
+    if _is_owed(point):
+        return "waiting"
+    chances = read(point)
     act = chances.best()
     if (act in ("waiting", "event") and chances.of(act) >= 0.6) or (
         chances.of("task") >= 0.5 and titles.orders(point)
     ):
         return act
     return "fact" if act not in CHANGES[1:] and is_known(point) else None
+
+
+def _is_owed(point: str) -> bool:
+    """ "Tom to send the quote" and "Tom: send the quote" are, and "Tom: happy with it" is not."""
+    theirs, name = _THEIRS.match(point), names.subject(point)
+    if not (theirs and name and point.lstrip("@").lower().startswith(name.lower())):
+        return False
+    verb = point[theirs.end() :].strip().partition(" ")[0].lower()
+    return verb != "be" and (not theirs["colon"] or lexicon.base_verb(verb) == verb)

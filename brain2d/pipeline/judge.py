@@ -8,7 +8,7 @@ from brain2d.brain import Brain
 from brain2d.config import Settings
 from brain2d.entry import Destination
 from brain2d.errors import Brain2dError, explain
-from brain2d.items.sense import Reader
+from brain2d.items.reader import Reader
 from brain2d.models import embedder
 from brain2d.triage import prefixes
 from brain2d.triage.classifier import Classifier, Lesson

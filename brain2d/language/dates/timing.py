@@ -157,12 +157,16 @@ def _clocks(text: str, now: datetime, *, spoken: bool = False) -> list[tuple[Spa
         ):
             found.append((around.span() if is_cued else (mention.start, mention.end), clock_of(around, None)))
     for said in (*_beside_a_day(folded, now), *(_SPOKEN.finditer(folded) if spoken else ())):
-        hour = int(said[1]) if said[1].isdigit() else _NUMBERS.index(said[1]) + 1
-        minute = _MINUTES.get((said[2] or "0").strip()[:5]) or int(said[2] or 0)
-        is_late = 0 < hour < 7 or (hour < 12 and re.search("evening|night", folded))
-        if hour < 24 and not any(start <= said.start(1) < end for (start, end), _ in found):
-            found.append(((said.start(1), said.end()), f"{hour + 12 * bool(is_late):02}:{minute:02}"))
+        if (clock := _as_clock(said)) and not any(start <= said.start(1) < end for (start, end), _ in found):
+            found.append(((said.start(1), said.end()), clock))
     return sorted(found)
+
+
+def _as_clock(said: re.Match[str]) -> str | None:
+    hour = int(said[1]) if said[1].isdigit() else _NUMBERS.index(said[1]) + 1
+    minute = _MINUTES.get((said[2] or "0").strip()[:5]) or int(said[2] or 0)
+    is_late = 0 < hour < 7 or (hour < 12 and re.search("evening|night", said.string))
+    return f"{hour + 12 * bool(is_late):02}:{minute:02}" if hour < 24 else None
 
 
 def _beside_a_day(text: str, now: datetime) -> Iterator[re.Match[str]]:

@@ -1,0 +1,156 @@
+"""The sense of a note that is about no item there is.
+
+The classifier knows only destinations, and is sure of some notes that it has no name for. So an act needs a
+higher chance where the classifier would file the note as news.
+"""
+
+import re
+from dataclasses import replace
+
+from brain2d.entry import Act, Destination
+from brain2d.items import adding, context
+from brain2d.items.acts import ADDS, CHANGES
+from brain2d.items.matching import Matcher
+from brain2d.items.pairs import terms_of
+from brain2d.items.sense import Sense
+from brain2d.language import titles
+from brain2d.language.dates import DateOrder, timing
+from brain2d.language.dates.timing import When
+from brain2d.triage import finder
+from brain2d.vault.catalog import Catalog
+
+_ENOUGH = 0.75  # a confidence that files, and asks to be checked
+_TO_BE_DONE = re.compile(
+    r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline|\bby (?:the )?(?:\d|\w+day)"
+)
+_STILL_TO_DO = re.compile(r"(?i)\b(?:need|have|got|forgot) to\b|^(?:i )?(?:still )?have(?:n['’]?t| not)")
+
+
+class Alone:
+    def __init__(self, catalog: Catalog, matcher: Matcher, order: DateOrder | None) -> None:
+        self._catalog = catalog
+        self._matcher = matcher
+        self._order = order
+
+    def read(self, sense: Sense) -> Sense:
+        readings = (
+            _as_request,
+            self._as_item,
+            _as_journal,
+            self._as_report,
+            self._as_errand,
+            self._in_context,
+        )
+        return next(filter(None, (reading(sense) for reading in readings)), sense)
+
+    def _as_item(self, sense: Sense) -> Sense | None:
+        """A birthday, what someone owes, or a wish."""
+        chances, text = sense.chances, sense.text
+        whose: Destination = "people" if sense.who.name or adding.whose(text) else "admin"
+        sense = replace(sense, about=sense.who.page)
+        if chances.of("occasion") >= 0.4 and adding.occasion(text, sense.at, self._order):
+            return sense.to("occasion", whose, 0.95)
+        least = 0.75 if sense.is_sure("people", "projects") else 0.5
+        if chances.of("waiting") >= (least if adding.is_awaited(text) and not titles.orders(text) else 0.9):
+            return sense.to("waiting", whose, max(_ENOUGH, chances.of("waiting")))
+        if chances.of("someday") >= (0.85 if sense.is_news else 0.55):
+            home: Destination = "ideas" if sense.is_sure("ideas") else "admin"
+            return sense.to("someday", home, max(_ENOUGH, chances.of("someday")))
+        return None
+
+    def _as_report(self, sense: Sense) -> Sense | None:
+        """A change to something that was never an item."""
+        chances = sense.chances
+        says_little = len(terms_of(sense.text)) < 2 and not sense.when and chances.of(*CHANGES) < 0.8
+        if says_little or chances.of(*CHANGES, "none", "journal") < 0.5 or sense.is_sure("people", "ideas"):
+            return None
+        act = chances.best(*CHANGES, "none", "journal")
+        if made := self._made_by(act, sense):
+            return made
+        if _is_to_do(sense.text, act) or (sense.is_news and not self._is_loose(sense)):
+            return None
+        is_fact = sense.is_sure("library") and act == "none"
+        return self._in_context(sense) or (None if is_fact else sense.to("journal", "library", _ENOUGH))
+
+    def _made_by(self, act: Act, sense: Sense) -> Sense | None:
+        """A move or a booking says when something is."""
+        if act == "move" and (moved := timing.moved(sense.text, When(), sense.at, self._order)):
+            made = sense.to("move", "admin", max(_ENOUGH, sense.chances.of("move")))
+            return replace(made, when=replace(moved, spans=sense.when.spans))
+        is_booked = act == "finish" and sense.is_booking and not sense.is_news
+        return sense.to("event", "admin", _ENOUGH) if is_booked else None
+
+    def _is_loose(self, sense: Sense) -> bool:
+        """Whether it reports one small thing done, and names no project."""
+        is_small = sense.chances.of("finish", "cancel", "skip") >= 0.8 and sense.choice.confidence < 0.9
+        return is_small and not finder.names_project(self._catalog, sense.text)
+
+    def _as_errand(self, sense: Sense) -> Sense | None:
+        chances, text, sure = sense.chances, sense.text, sense.chances.of(*ADDS)
+        is_event = sense.when.day and chances.of("event") >= max(0.45, chances.of("task"))
+        act: Act = "event" if is_event and not _TO_BE_DONE.search(text) else "task"
+        if sense.is_sure("admin") or chances.of("task", "event") == 1:
+            return sense.to(act, "admin", sure if chances.of("task", "event") >= 0.8 else 0.0)
+        is_plain = sense.when.day or adding.task_title(text) or titles.is_order(text)
+        if sure < 0.7 or not is_plain or sense.is_sure("ideas"):
+            return None
+        if self._has_own_page(sense, act):
+            return sense.to(act, "admin", sure)
+        return sense.to("task") if sense.is_sure("projects") else None
+
+    def _has_own_page(self, sense: Sense, act: Act) -> bool:
+        """Whether an errand is more than a line of news about a person or a project."""
+        text = sense.text
+        if not sense.is_news or (act == "event" and sense.chances.of("event") >= 0.8):
+            return True
+        is_promise = sense.is_sure("people") and adding.task_title(text)
+        is_deadline = sense.when.day and not titles.orders(text)  # "logo concepts due 20 May"
+        return bool(
+            is_promise or (is_deadline and context.project(self._catalog, self._matcher, text, sense.at))
+        )
+
+    def _in_context(self, sense: Sense) -> Sense | None:
+        """ "She" is whom the notes just before were about. News of a part of a project is the project's."""
+        catalog, text = self._catalog, sense.text
+        if sense.who.name and not sense.is_sure("ideas"):
+            return replace(sense.to("fact", "people", _ENOUGH), about=sense.who.page)
+        if sense.chances.of(*ADDS, "question", "someday") >= 0.6 or context.is_beginning(text):
+            return None
+        if sense.is_sure("people") and context.named(catalog, text, "people"):
+            return None
+        if sense.is_sure("people", "ideas"):
+            project = context.project(catalog, self._matcher, text, sense.at, context.CERTAIN)
+        else:
+            project = context.named(catalog, text, "projects")
+            project = project or context.project(catalog, self._matcher, text, sense.at)
+        return replace(sense.to("fact", "projects", _ENOUGH), about=project) if project else None
+
+
+def _as_request(sense: Sense) -> Sense | None:
+    """A question, or something for a list."""
+    chances, text = sense.chances, sense.text
+    if chances.of("question") >= (0.9 if sense.is_sure("ideas", "admin") else 0.6):
+        return sense.to("question")
+    named = adding.onto_a_list(text)
+    if named and named[1] and (chances.of("line") >= 0.2 or "\n" in text):
+        return sense.to("line", "admin", 0.95)
+    is_wanted = not (named or sense.when or titles.is_order(text)) and adding.is_wanted(text)
+    return sense.to("line", "admin", chances.of(*ADDS)) if is_wanted and chances.of("line") >= 0.5 else None
+
+
+def _as_journal(sense: Sense) -> Sense | None:
+    chance = sense.chances.of("journal")
+    is_doubtful = sense.is_sure("people", "projects") or len(terms_of(sense.text)) < 2
+    is_likely = chance >= (0.7 if is_doubtful else 0.5 if sense.is_news else 0.35)
+    return (
+        sense.to("journal", "library", max(_ENOUGH, chance))
+        if is_likely and sense.chances.best() == "journal"
+        else None
+    )
+
+
+def _is_to_do(text: str, act: Act) -> bool:
+    """ "Cancel the gym membership" is a task, and so is a bill that is still not paid."""
+    if act == "none":
+        return bool(_STILL_TO_DO.search(text))
+    return titles.is_order(text) and "remind" not in text.lower() and act != "journal"

@@ -1,0 +1,174 @@
+"""Works out a note's sense: by what the owner said of it, by its parts, and by the items that there are."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from brain2d.config import Settings
+from brain2d.entry import Page
+from brain2d.items import adding, context, deciding, splitting
+from brain2d.items.acts import ADDS, CHANGES, Chances
+from brain2d.items.alone import Alone
+from brain2d.items.deciding import Verdict
+from brain2d.items.matching import ACT_OF, Match, Matcher
+from brain2d.items.pairs import keys_of
+from brain2d.items.sense import Sense
+from brain2d.items.splitting import Part
+from brain2d.language import names, titles
+from brain2d.language.dates import date_order, timing
+from brain2d.language.dates.timing import When
+from brain2d.models.embedder import Embedder
+from brain2d.triage import finder
+from brain2d.triage.decide import Choice, words_of
+from brain2d.triage.prefixes import Prefixed
+from brain2d.vault.catalog import Catalog
+from brain2d.vault.plans import Item, Order
+
+
+class Reader:
+    def __init__(self, settings: Settings, catalog: Catalog, embedder: Embedder | None) -> None:
+        self.order = date_order(settings.dates.order)
+        self.matcher = Matcher(catalog.items, embedder, self.order)
+        self._alone = Alone(catalog, self.matcher, self.order)
+        self._catalog = catalog
+        self._route = settings.thresholds.route
+
+    def read(self, item: Item, note: Prefixed, choice: Choice, at: datetime, *, may_split: bool) -> Sense:
+        text, told, order = words_of(note), note.act or item.act, item.order
+        chances = Chances.certain(told) if told else self.matcher.chances(text)
+        who = context.someone(self._catalog, text, at)
+        sense = Sense("fact", text, at, choice, self._route, chances, self.when(text, at), who)
+        if order and order.effect in ACT_OF:
+            return self._as_ordered(sense, order)
+        if item.act == "fact":
+            return self._of_a_meeting(sense, is_summary=item.text is None)
+        if order and (told or order.effect):  # "neither"
+            return self._alone.read(replace(sense, choice=Choice("library", 0.0, "model")))
+        if told:
+            return self._among_items(sense, told=True, must_change=note.act in CHANGES)
+        if choice.decided_by in ("prefix", "owner", "kind") or note.is_closed:
+            return self._as_directed(sense, note)
+        parts = self._parts(sense, note) if may_split else []
+        return replace(sense, parts=tuple(parts)) if parts else self._among_items(sense)
+
+    def when(self, text: str, at: datetime) -> When:
+        return timing.of(text, at, self.order)
+
+    def points(self, text: str) -> list[Part]:
+        """If these are the notes of a meeting, the entries that they give besides their own."""
+        return splitting.meeting(text, self.matcher.chances, self._is_known)
+
+    def project_near(self, text: str, at: datetime) -> Page | None:
+        """The project that a text names, or all but names."""
+        named = context.named(self._catalog, text, "projects")
+        return named or context.project(self._catalog, self.matcher, text, at, context.CERTAIN)
+
+    def _is_known(self, text: str) -> bool:
+        name = names.known_subject(text)
+        return bool(name and text.startswith(name)) or bool(context.named(self._catalog, text, "projects"))
+
+    def _among_items(self, sense: Sense, *, told: bool = False, must_change: bool = False) -> Sense:
+        text, chances, matches = sense.text, sense.chances, self._matches(sense)
+        verdict = deciding.decide(text, chances, matches, told=told)
+        if sense.when.repeat and not (told or verdict.chosen or chances.of("cancel", "skip") > 0.5):
+            adds = chances.shifted(CHANGES, chances.best("task", "event"))  # "piano Tuesdays from now on"
+            return self._alone.read(replace(sense, chances=adds))
+        sense = replace(sense, doubtful=deciding.doubtful(text, chances, matches, verdict))
+        if verdict.chosen:
+            return _about(sense, verdict) or self._alone.read(sense)
+        if verdict.offered or must_change:
+            nearest = tuple(match for match in matches if match.item.state == "open")[:3]
+            return sense.by(replace(verdict, offered=verdict.offered or nearest))
+        return self._alone.read(sense)
+
+    def _matches(self, sense: Sense) -> list[Match]:
+        if sense.chances.of(*CHANGES, *ADDS, "none") < 0.05:
+            return []
+        words = re.sub(
+            r"(?i)\b(?:she|he|her|him)\b", lambda said: sense.who.name or said[0], sense.text, count=1
+        )
+        return self.matcher.matches(words, sense.chances, sense.at)
+
+    def _parts(self, sense: Sense, note: Prefixed) -> list[Part]:
+        if points := self.points(sense.text):
+            return [Part("", "fact"), *points]
+        if sense.text != note.text or adding.onto_a_list(sense.text):  # no clause may lose a word of it
+            return []
+        parts = splitting.clauses(
+            sense.text, self.matcher.chances, lambda words: bool(self.when(words, sense.at))
+        )
+        return parts if self._stand_apart(sense, [part.text for part in parts]) else []
+
+    def _stand_apart(self, sense: Sense, clauses: list[str]) -> bool:
+        verdicts = [self._verdict(clause, sense.at) for clause in clauses]
+        acts = {verdict.act for verdict in verdicts}
+        changed = {
+            verdict.chosen[0].item.id for verdict in verdicts if verdict.chosen and verdict.act in CHANGES
+        }
+        if acts <= {*CHANGES}:
+            return len(changed) > 1  # not "Derek can't come, so lunch is off"
+        is_a_day = sense.chances.of("journal") >= 0.6 and acts.isdisjoint(ADDS)
+        is_news = sense.is_sure("projects", "ideas") and not all(map(titles.is_order, clauses))
+        return bool(changed) or not (is_a_day or is_news)
+
+    def _verdict(self, text: str, at: datetime) -> Verdict:
+        chances = self.matcher.chances(text)
+        return deciding.decide(text, chances, self.matcher.matches(text, chances, at))
+
+    def _as_ordered(self, sense: Sense, order: Order) -> Sense:
+        act = ACT_OF[order.effect or ""]
+        act = sense.chances.best("cancel", "skip") if act == "cancel" and sense.chances.of("skip") else act
+        items = self._catalog.items
+        found = tuple(
+            Match(item.on(sense.at.date()), 1.0, items.story(item.id))
+            for item in items.named([order.target or ""])
+        )
+        choice = Choice("library", 1.0, "owner" if order.when is None else "prefix")
+        text = sense.text if order.when is None else f"to {order.when}" if act == "move" else order.when
+        sense = replace(sense, act="journal", text=text, chances=Chances.certain(act), choice=choice)
+        return sense.by(Verdict(act, 1.0, found)) if found else sense
+
+    def _of_a_meeting(self, sense: Sense, *, is_summary: bool) -> Sense:
+        """Its own notes, or one of its points, kept under the project or the person that it names."""
+        opening = splitting.heading(sense.text) if is_summary else sense.text
+        project, name = self.project_near(opening, sense.at), names.known_subject(opening)
+        sense = replace(sense, is_summary=is_summary, about=project)
+        if name and (not project or opening.startswith(name)):
+            person = finder.find_page(self._catalog, "people", name, opening)
+            if not (is_summary and person.rivals):
+                return replace(sense.to("fact", "people", 1.0), about=person.page)
+        return sense.to("fact", "projects" if project else "library", 1.0)
+
+    def _as_directed(self, sense: Sense, note: Prefixed) -> Sense:
+        """The owner has said where it goes, so it is no change. A ticked line may yet finish its item."""
+        if note.state == "done" and not note.stated.state and sense.choice.decided_by != "owner":
+            task = Chances.certain("task")
+            verdict = deciding.decide(sense.text, task, self.matcher.matches(sense.text, task, sense.at))
+            if verdict.chosen and verdict.chosen[0].item.state == "open":
+                return sense.by(replace(verdict, act="finish"))
+        made = self._alone.read(sense)
+        fits = made.choice.destination == sense.choice.destination and made.act in (*ADDS, "occasion")
+        is_told_task = made.act in ("event", "line") and sense.choice.decided_by == "prefix"
+        return replace(sense, act=made.act if fits and not (is_told_task or note.is_closed) else "fact")
+
+
+def _about(sense: Sense, verdict: Verdict) -> Sense | None:
+    """None if the note is better filed by itself, for all that it is near an item."""
+    match = verdict.chosen[0]
+    if verdict.act == "finish" and sense.is_booking and sense.chances.of("finish") < 1:
+        if match.item.kind == "event":
+            return sense.by(replace(verdict, act="move"))
+        return replace(sense.by(verdict), parts=(Part("", "finish"), Part("", "event")))
+    is_talk = verdict.act == "none" and (match.chance >= 0.9 or not sense.is_news)
+    is_again = verdict.act in ADDS and _says_again(sense, match)
+    return sense.by(verdict) if verdict.act in CHANGES or is_talk or is_again else None
+
+
+def _says_again(sense: Sense, match: Match) -> bool:
+    """One that could be another item is never joined on a guess."""
+    item, when, things = match.item, sense.when, keys_of(sense.text, verbs=False)
+    differs = any(
+        ours and its and ours != its for ours, its in ((when.day, item.day), (when.time, item.time))
+    )
+    is_same = bool(things) and things == keys_of(item.title, verbs=False)
+    return is_same and not differs and item.state == "open" and item.kind != "line"
