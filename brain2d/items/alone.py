@@ -118,7 +118,7 @@ class Alone:
             return None
         if sense.is_sure("people") and context.named(catalog, text, "people"):
             return None
-        if sense.is_sure("people", "ideas"):
+        if sense.is_sure("people") or (sense.is_sure("ideas") and sense.chances.of("fact") < 0.5):
             project = context.project(catalog, self._matcher, text, sense.at, context.CERTAIN)
         else:
             project = context.named(catalog, text, "projects")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from brain2d.entry import Act
 from brain2d.items.acts import ADDS, CHANGES, Chances
 from brain2d.items.matching import Match
-from brain2d.items.pairs import keys_of
+from brain2d.items.pairs import keys_of, terms_of
 from brain2d.language.lexicon import base_verb, is_past, split
 
 _SURE_ACT, _LIKELY_ACT = 0.5, 0.3
 _SURE_ITEM, _UNNAMED_ITEM, _LIKELY_ITEM, _POSSIBLE_ITEM = 0.5, 0.35, 0.25, 0.08
-_AGAIN = 0.85
+_AGAIN, _BY_LIKENESS = 0.85, 0.9
 # The net under the model: with one of these, nothing is closed or moved unasked.
 _UNSAID = re.compile(
     r"\?|\b(?:might|maybe|perhaps|may (?:have|need|be)|should i|shall i|wonder\w*|thinking (?:of"
@@ -27,6 +27,7 @@ _NOT_YET = re.compile(
     r"(?i)\b(?:ha(?:ve|s|d)(?:n['’]?t| not)|not yet|yet to|forgot(?:ten)? to|nearly|almost|half ?way"
     r"|half (?:done|finished)|still (?:need|have|no|not|to|waiting)|no (?:sign|answer|reply|word))\b"
 )
+_OBLIGED = re.compile(r"(?i)\b(?:(?:has|have|needs?) to|must) be (?!mov|chang|push|resch|postp)\w+")
 _UNDONE = re.compile(r"(?i)\b(?:(?:did|was|is|could)(?:n['’]?t| not)|never|tried)\b")
 
 
@@ -50,9 +51,20 @@ def decide(text: str, chances: Chances, matches: list[Match], *, told: bool = Fa
     if act in ("finish", "cancel") and sure >= _SURE_ACT and (lines := _lines_named(text, matches)):
         return Verdict(act, sure, lines)
     likely = _likely(text, matches)
-    if len(likely) == 1 and best >= (_LIKELY_ITEM if told else _SURE_ITEM) and sure >= _SURE_ACT:
+    if len(likely) == 1 and best >= _needed(text, likely[0], told=told) and sure >= _SURE_ACT:
         return Verdict(act, min(sure, best), likely)
     return Verdict(act, sure, offered=likely or _vaguely_meant(text, act, matches))
+
+
+def _needed(text: str, match: Match, *, told: bool) -> float:
+    """The chance from which an item is changed unasked. Likeness alone, or only a name, is thin evidence."""
+    item, things = match.item, [term for term in terms_of(text) if not term.is_verb]
+    known = keys_of(f"{item.title} {item.person or ''}") | keys_of(match.story.words)
+    shared = [term for term in things if any(key[:4] == term.key[:4] for key in known)]
+    is_named = (
+        shared == things or not all(term.is_name for term in shared) or (item.kind == "waiting" and shared)
+    )
+    return _LIKELY_ITEM if told else _SURE_ITEM if is_named else _BY_LIKENESS
 
 
 def _kin(act: Act) -> tuple[Act, ...]:
@@ -88,6 +100,8 @@ def _in_view_of(text: str, chances: Chances, match: Match) -> Chances:
     # Or it only talks of the item, or says it again, which it would not do with another date.
     talk: tuple[Act, ...] = ("none",) if chances.best(*CHANGES) == "move" else ("none", *ADDS)
     chances = chances.given(dict.fromkeys(CHANGES, lift) | dict.fromkeys(talk, lift**0.5))
+    if _OBLIGED.search(text):
+        chances = chances.shifted(CHANGES, "task")
     verb = match.item.title.partition(" ")[0].lower()
     is_done = any(is_past(word.key) and base_verb(word.key) == verb for word in split(text))
     if not is_done or match.chance < _LIKELY_ITEM or match.item.kind == "event":
@@ -144,5 +158,6 @@ def _vaguely_meant(text: str, act: Act, matches: list[Match]) -> tuple[Match, ..
     said = keys_of(text, verbs=False)
     live = [match for match in matches if match.item.state == "open" and match.chance >= _POSSIBLE_ITEM / 2]
     fitting = [match for match in live if set() < said <= keys_of(match.item.title)]
-    # What is moved was most likely on the list, and to make it anew would leave it there twice.
-    return tuple(fitting or [match for match in live if act == "move" and match.chance >= _POSSIBLE_ITEM])[:4]
+    # What is moved or called off was most likely on the list, where it would go on being wrong.
+    least = {"move": _POSSIBLE_ITEM, "cancel": 2 * _POSSIBLE_ITEM}.get(act, 1)
+    return tuple(fitting or [match for match in live if match.chance >= least])[:4]

@@ -34,6 +34,7 @@ _UNNAMED = {
     "alarm",
     "alert",
 }
+_OWNER = re.compile(r"(?<=\w )\w+['’]s(?= \w)")
 _OWN_AFFAIR = re.compile(r"(?i)(?P<my>my |our )?(?P<who>[\w'’]+(?: \w+)?)(?: \w+){1,7}? (?:his|her|their) \w")
 
 
@@ -83,7 +84,7 @@ class Matcher:
             odds += 1.2 * (
                 item.kind == "waiting" and not keys_of(text).isdisjoint(keys_of(item.person or ""))
             )
-            odds -= 4 * _is_anothers(text, item, story)
+            odds += _by_owner(text, item, story)
             odds += sum(4 if lesson.right else -6 for lesson in lessons if lesson.title == item.title)
             found.append(Match(item, 1 / (1 + math.exp(-odds)), story))
         return sorted(found, key=lambda match: -match.chance)
@@ -146,12 +147,13 @@ def _by_itself(text: str, item: AgendaItem, story: Story, at: datetime) -> float
     return 0.5 if is_latest and re.search(r"(?i)\b(?:it|that|this)\b", text) else -0.5
 
 
-def _is_anothers(text: str, item: AgendaItem, story: Story) -> bool:
-    """ "Jo paid her water bill" is Jo's own affair, unless the item is about Jo."""
+def _by_owner(text: str, item: AgendaItem, story: Story) -> float:
+    """ "Jo paid her water bill" and "paid Jo's water bill" are about Jo's, unless the item is about Jo."""
     own = _OWN_AFFAIR.match(text)
-    whose = own and next((term.key for term in terms_of(own["who"]) if term.is_name or own["my"]), None)
-    about = f"{item.person or ''} {item.title} {story.words}"
-    return bool(whose) and all(term.key != whose for term in terms_of(about))
+    subject = [term.key for term in terms_of(own["who"]) if term.is_name or own["my"]][:1] if own else []
+    owners = [term.key for said in _OWNER.finditer(text) for term in terms_of(said[0]) if term.is_name]
+    known = keys_of(f"{item.person or ''} {item.title}") | keys_of(story.words)
+    return -7 if {*subject} - known else -1.5 if {*owners} - known else 0
 
 
 def _by_date(item: AgendaItem, days: set[date], times: set[str], act: Act) -> float:

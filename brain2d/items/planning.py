@@ -121,7 +121,9 @@ class Keeper:
 
     def _is_private(self, item: AgendaItem) -> bool:
         """A note about a private item is private, or its line would tell of it."""
-        return self.is_withheld(item.entries) or privacy.is_private(item.line or "")
+        brain, gate = self._brain, privacy.Gate(self._brain.settings.exclude)
+        is_marked = self.is_withheld(item.entries) or privacy.is_private(item.line or "")
+        return is_marked or not sharing.is_open(brain.vault, brain.cache, gate, item.page)
 
     def is_withheld(self, entries: Sequence[str]) -> bool:
         gate = privacy.Gate(self._brain.settings.exclude)

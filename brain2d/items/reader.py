@@ -42,9 +42,9 @@ class Reader:
             return self._as_ordered(sense, order)
         if item.act == "fact":
             return self._of_a_meeting(sense, is_summary=item.text is None)
-        if order and (told or order.effect):  # "neither"
+        if order and order.effect:  # "neither"
             return self._alone.read(replace(sense, choice=Choice("library", 0.0, "model")))
-        if told:
+        if told and not order:
             return self._among_items(sense, told=True, must_change=note.act in CHANGES)
         if choice.decided_by in ("prefix", "owner", "kind") or note.is_closed:
             return self._as_directed(sense, note)

@@ -8,9 +8,15 @@ PREFIXES: dict[str, Destination] = {
     **dict.fromkeys(("idea", "ideas", "new idea"), "ideas"),
     **dict.fromkeys(("admin", "task", "todo", "to-do", "to do"), "admin"),
     **dict.fromkeys(("note", "library", "ask"), "library"),
-    **dict.fromkeys(("done", "move", "moved", "cancel", "cancelled", "waiting", "someday"), "admin"),
+    **dict.fromkeys(("done", "move", "moved", "cancel", "cancelled", "waiting", "someday", "event"), "admin"),
     "journal": "library",
 }
 # Those that also say what the note does.
 ACTS: dict[str, Act] = {"done": "finish", "move": "move", "moved": "move", "cancel": "cancel"}
-ACTS |= {"cancelled": "cancel", "waiting": "waiting", "someday": "someday", "journal": "journal"}
+ACTS |= {
+    "cancelled": "cancel",
+    "waiting": "waiting",
+    "someday": "someday",
+    "journal": "journal",
+    "event": "event",
+}
