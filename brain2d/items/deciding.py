@@ -145,10 +145,13 @@ def _no_change(chances: Chances, matches: list[Match]) -> Verdict:
 
 
 def _lines_named(text: str, matches: list[Match]) -> tuple[Match, ...]:
-    """ "Got the milk and eggs" ticks each line that it names in full."""
+    """ "Got the milk and eggs" ticks each line that it names."""
     said = keys_of(text)
     lines = [match for match in matches if match.item.kind == "line" and match.item.state == "open"]
     named = [line for line in lines if said >= keys_of(line.item.title) > set()]
+    rest = said.difference(*(keys_of(line.item.title) for line in named))
+    in_part = [line for line in lines if line.chance >= _LIKELY_ITEM and rest & keys_of(line.item.title)]
+    named += in_part if named and len(in_part) == 1 else []
     is_about_them = len(named) > 1 or (named and matches[0] in named and named[0].chance >= _LIKELY_ITEM)
     return tuple(named) if is_about_them else ()
 

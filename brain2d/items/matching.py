@@ -34,6 +34,9 @@ _UNNAMED = {
     "alarm",
     "alert",
 }
+_NUMBERED = re.compile(
+    r"(?i)\b(invoice|inv|order|ticket|chapter|unit|flat|room|part|[a-z]+(?=\d)) ?#?(\d\w*)"
+)
 _OWNER = re.compile(r"(?<=\w )\w+['’]s(?= \w)")
 _OWN_AFFAIR = re.compile(r"(?i)(?P<my>my |our )?(?P<who>[\w'’]+(?: \w+)?)(?: \w+){1,7}? (?:his|her|their) \w")
 
@@ -76,7 +79,11 @@ class Matcher:
         is_unnamed = all(term.is_verb or term.word in _UNNAMED for term in terms_of(text))
         lessons = self._lessons_on(text)
         found = []
-        for item, story in self._candidates(text, at, days if is_change else None, lessons):
+        candidates = self._candidates(text, at, days if is_change else None, lessons)
+        if chances.of(*acts.CHANGES, "none") < 0.02:  # at most it says an item again, in the same words
+            things = keys_of(text, verbs=False)
+            candidates = [pair for pair in candidates if keys_of(pair[0].title, verbs=False) == things]
+        for item, story in candidates:
             odds = self._odds(text, act, item, story)
             if is_unnamed and is_change:
                 odds = max(odds, _by_itself(text, item, story, at))
@@ -84,7 +91,7 @@ class Matcher:
             odds += 1.2 * (
                 item.kind == "waiting" and not keys_of(text).isdisjoint(keys_of(item.person or ""))
             )
-            odds += _by_owner(text, item, story)
+            odds += _by_owner(text, item, story) - 9 * _is_another_number(text, item.title)
             odds += sum(4 if lesson.right else -6 for lesson in lessons if lesson.title == item.title)
             found.append(Match(item, 1 / (1 + math.exp(-odds)), story))
         return sorted(found, key=lambda match: -match.chance)
@@ -128,17 +135,27 @@ class Matcher:
 
     def _lessons_on(self, text: str) -> list[Lesson]:
         """The owner's corrections of notes in much the same words, the newest first."""
-        ours = _gist(text)
+        ours, things = _gist(text), keys_of(text, verbs=False)
         return [
             lesson
             for lesson in self._items.lessons()
             if len(ours & (theirs := _gist(lesson.note))) > 0.7 * len(ours | theirs)
+            and keys_of(lesson.note, verbs=False) == things
+            and not _is_another_number(text, lesson.note)
         ]
 
 
 def _gist(text: str) -> set[str]:
     """With the small words, as "not" makes another note."""
     return set(re.findall(r"[^\W\d]+", text[:300].lower())) - {"the", "a", "my"}
+
+
+def _is_another_number(one: str, other: str) -> bool:
+    """ "Invoice 1041" is not "invoice 1042", nor is "Q3" "Q4"."""
+    ours, theirs = (
+        {said[1].lower(): said[2].lower() for said in _NUMBERED.finditer(text)} for text in (one, other)
+    )
+    return any(ours[word] != theirs[word] for word in ours.keys() & theirs.keys())
 
 
 def _by_itself(text: str, item: AgendaItem, story: Story, at: datetime) -> float:
@@ -150,7 +167,15 @@ def _by_itself(text: str, item: AgendaItem, story: Story, at: datetime) -> float
 def _by_owner(text: str, item: AgendaItem, story: Story) -> float:
     """ "Jo paid her water bill" and "paid Jo's water bill" are about Jo's, unless the item is about Jo."""
     own = _OWN_AFFAIR.match(text)
-    subject = [term.key for term in terms_of(own["who"]) if term.is_name or own["my"]][:1] if own else []
+    subject = (
+        [
+            term.key
+            for term in terms_of(own["who"])
+            if term.is_name or own["my"] or term.word in lexicon.listed("kin", "home", "work")
+        ][:1]
+        if own
+        else []
+    )
     owners = [term.key for said in _OWNER.finditer(text) for term in terms_of(said[0]) if term.is_name]
     known = keys_of(f"{item.person or ''} {item.title}") | keys_of(story.words)
     return -7 if {*subject} - known else -1.5 if {*owners} - known else 0

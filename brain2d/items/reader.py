@@ -92,7 +92,8 @@ class Reader:
     def _parts(self, sense: Sense, note: Prefixed) -> list[Part]:
         if points := self.points(sense.text):
             return [Part("", "fact"), *points]
-        if sense.text != note.text or adding.onto_a_list(sense.text):  # no clause may lose a word of it
+        is_a_list = adding.onto_a_list(sense.text) and " and add " not in sense.text
+        if sense.text != note.text or is_a_list:  # no clause may lose a word of it
             return []
         parts = splitting.clauses(
             sense.text, self.matcher.chances, lambda words: bool(self.when(words, sense.at))

@@ -17,7 +17,7 @@ _MOST_POINTS = 150
 _BREAK = re.compile(
     r"(?:(?<!\b[A-Z])(?<!\bDr)(?<!\bM[rs])(?<!\bMrs)(?<!\bSt)[.;!]+\s+|\n+|,\s+| [-–—+&] | (?="
     r"(?:and|but|also|plus) ))"
-    r"(?:(?:oh|and|but|also|plus|so),? )*",
+    r"(?:(?:oh(?: yeah)?|and|but|also(?: to)?|plus|so),? )*",
     re.IGNORECASE,
 )
 _LEANS = re.compile(
@@ -29,7 +29,7 @@ _LEANS = re.compile(
     re.IGNORECASE,
 )
 _MEETING = re.compile(
-    r"\A.{0,60}\b(?:meeting|minutes|1[:-]1|one.on.one|sync|stand-?up|catch-?up|kick-?off|retro|review|check-?in|call"
+    r"\A.{0,60}\b(?:meeting|mtg|minutes|1[:-]1|one.on.one|sync|stand-?up|catch-?up|kick-?off|retro|review|check-?in|call"
     r"|notes from|met(?: with)?|debrief|handover|walk-?through|committee)\b|\baction(?: item| point"
     r"|)s\s*:?\s*$",
     re.IGNORECASE | re.MULTILINE,
@@ -37,7 +37,7 @@ _MEETING = re.compile(
 _LABEL = re.compile(r"(?i)^(?:action(?: item)?s?|ai|todo|next steps?|agreed|decided)\s*[:-]\s*")
 _MINE = re.compile(
     r"(?i)^(?:(?:i|me|myself)\s*(?::|-|to\b|will\b|['’]ll\b|(?:need|have|agreed|am|am going) to\b"
-    r"|must\b|owe\b))|^(?:i['’]ve got|need) to\b"
+    r"|['’]m (?:doing|taking)\b|must\b|owe\b))|^(?:i['’]ve got|need) to\b"
 )
 _THEIRS = re.compile(
     r"^@?[^\W\d][\w-]+(?: [A-Z][\w-]+)?\s*(?:to\b|will\b|['’]ll\b|(?:is|['’]s) (?:going )?to\b"
@@ -81,7 +81,7 @@ def clauses(text: str, read: Reader, has_date: Callable[[str], bool]) -> list[Pa
         keys = keys_of(words, verbs=False)
         leans = not keys or len(words.split()) < 2 or (found and _LEANS.search(words))
         clause = _Clause(start, end, "" if leans else _kind(words, read(words), has_date(words)), keys)
-        if found and _is_one(found[-1], clause):
+        if found and _is_one(found[-1], clause, text[found[-1].end : start].strip()):
             last = found[-1]
             last.end, last.kind, last.keys = end, last.kind or clause.kind, last.keys | keys
         else:
@@ -107,8 +107,13 @@ def _kind(words: str, chances: Chances, has_date: bool) -> str:
     )
 
 
-def _is_one(first: _Clause, second: _Clause) -> bool:
-    if not first.kind or not second.kind:
+def _is_one(first: _Clause, second: _Clause, joint: str) -> bool:
+    """After a comma, news is the reason for a change, and "came from Leeds" goes on with the news."""
+    if (
+        not first.kind
+        or not second.kind
+        or (joint == "," and {first.kind, second.kind} == {"news", "change"})
+    ):
         return True
     return bool(first.keys & second.keys) and {first.kind, second.kind} not in ({"adds"}, {"adds", "change"})
 

@@ -187,7 +187,8 @@ ENGLISH = Language(
     on=r"on|at|@|around",
     aim=r"for",
     moved=r"(?:mov(?:e|ed|ing)|postponed?|reschedul(?:e|ed|ing)|push(?:ed)?|changed?|shift(?:ed)?|bump(?:ed)?"
-    r"|delayed|extended|slipped|brought forward|rebook(?:ed)?)».{0,60}«(?:to|until)|now(?: on| due)?|->|→",
+    r"|delayed|extended|slipped|brought forward|rebook(?:ed)?)».{0,60}«(?:to|until)|now(?: on"
+    r"| due)?|no,? wait,?|i mean|make that|->|→",
     source=r"from",
     through=r"to|until|till?|through|-",
     veto=r"since|every(?: other)?|each|last|not(?: on)?|(?:can't|cannot) (?:do|make)|instead of"

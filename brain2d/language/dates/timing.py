@@ -61,6 +61,7 @@ _AFTER_A_DAY = re.compile(
     r"|(?=\s*(?:$|[,.;!](?!\d)|instead|with |not )))"
 )
 _BEFORE_A_DAY = re.compile(r"(?<!\S)(\d\d?)\.([0-5][05]) (?:on |every |this |next )?$")
+_DOTTED = re.compile(r"(?<!\S)(\d\d?)\.([0-5][05])(?=\s*(?:$|[,.;!](?!\d)|instead|now))")
 _MONEY = re.compile(r"\b(?:pay|paid|owes?|costs?|price|fee|transfer|refund)\b")
 _FROM_A_TIME = re.compile(r"(?i)\bfrom \d\d?(?:[:.]\d\d)?(?: ?[ap]\.?m\.?)?(?= to )")
 _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th)? ?(?:[-–]|to) ?(?:the )?(\d\d?)")
@@ -156,10 +157,16 @@ def _clocks(text: str, now: datetime, *, spoken: bool = False) -> list[tuple[Spa
             is_cued or (mention.kind is not Kind.WEAK and (spoken or not is_bare or ":" in text))
         ):
             found.append((around.span() if is_cued else (mention.start, mention.end), clock_of(around, None)))
-    for said in (*_beside_a_day(folded, now), *(_SPOKEN.finditer(folded) if spoken else ())):
+    for said in (*_beside_a_day(folded, now), *_in_words(folded, spoken)):
         if (clock := _as_clock(said)) and not any(start <= said.start(1) < end for (start, end), _ in found):
-            found.append(((said.start(1), said.end()), clock))
+            found.append(((said.start(1) - 3 * folded.endswith(" at ", 0, said.start(1)), said.end()), clock))
     return sorted(found)
+
+
+def _in_words(text: str, is_move: bool) -> Iterator[re.Match[str]]:
+    """A move is known to name a time, so less will do there."""
+    yield from (said for said in _SPOKEN.finditer(text) if is_move or text[: said.start()].endswith("at "))
+    yield from _DOTTED.finditer(text) if is_move and not _MONEY.search(text) else ()
 
 
 def _as_clock(said: re.Match[str]) -> str | None:
