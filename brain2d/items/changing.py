@@ -20,8 +20,10 @@ _ONE_DATE = re.compile(
     r"(?i)\b(?:skip\w*|today|tonight|tomorrow|(?:this|next) \w+|just|once|half.term|on \w+day)\b"
 )
 _FOR_GOOD = re.compile(
-    r"(?i)\b(?:stop\w*|any ?more|for good|no (?:more|longer)|quit\w*|g[ia]v\w+ up|delete|remove)\b"
+    r"(?i)\b(?:stop\w*|any ?more|for good|no (?:more|longer)|quit\w*|g[ia]v\w+ up|all (?:my "
+    r"|the )?remind\w+)\b"
 )
+_DELETES = re.compile(r"(?i)\b(?:delete|remove|erase|get rid|turn off)\b")
 _PUT_OFF = re.compile(r"(?i)\b(?:postponed|delayed|put off|on hold|tb[cd]|no (?:new )?date)\b")
 _MEANT = re.compile(r"(?i)(\S+?),? not (?:the )?(\S+?)[.!]?$")
 
@@ -83,7 +85,9 @@ def _cancelled(act: Act, item: AgendaItem, text: str, now: datetime, order: Date
     if item.state in ("done", "dropped"):
         return item
     days = sorted(timing.named(text, now, order)[0]) if not repeats.find(text, now, order) else []
-    is_one_date = (act == "skip" or days or _ONE_DATE.search(text)) and not _FOR_GOOD.search(text)
+    # "Delete Monday yoga" may only say which item, and "delete tomorrow's yoga" cannot.
+    is_named = _ONE_DATE.search(text) or ((act == "skip" or days) and not _DELETES.search(text))
+    is_one_date = is_named and not _FOR_GOOD.search(text)
     if not item.repeat or not is_one_date:
         return replace(item, state="dropped")
     first = days[0] if days else now.date()

@@ -27,7 +27,13 @@ _NOT_YET = re.compile(
     r"(?i)\b(?:ha(?:ve|s|d)(?:n['’]?t| not)|not yet|yet to|forgot(?:ten)? to|nearly|almost|half ?way"
     r"|half (?:done|finished)|still (?:need|have|no|not|to|waiting)|no (?:sign|answer|reply|word))\b"
 )
-_OBLIGED = re.compile(r"(?i)\b(?:(?:has|have|needs?) to|must) be (?!mov|chang|push|resch|postp)\w+")
+_ORDERED = re.compile(
+    r"(?i)(?:^|, )(?:please )?(?:(?P<cancel>delete|remove|erase|cancel)|(?P<move>reschedule"
+    r"|postpone))\b(?!.*\?)"
+)
+_OBLIGED = re.compile(
+    r"(?i)\b(?:(?:has|have|needs?) to|must) be (?!mov|chang|push|resch|postp|remind|cancel|delet|remov)\w+"
+)
 _UNDONE = re.compile(r"(?i)\b(?:(?:did|was|is|could)(?:n['’]?t| not)|never|tried)\b")
 
 
@@ -89,6 +95,8 @@ def advised(text: str, chances: Chances, among: Sequence[Match], act: Act, picke
 
 
 def _guarded(text: str, chances: Chances) -> Chances:
+    if _ORDERED.search(text) and not _KEPT.search(text):
+        return chances
     barred: set[Act] = {*CHANGES} if _UNSAID.search(text) else {"finish"} if _UNDONE.search(text) else set()
     barred |= {"finish", "cancel", "skip"} if _NOT_YET.search(text) or _KEPT.search(text) else set()
     return chances.shifted(barred, "none")
@@ -103,11 +111,21 @@ def _in_view_of(text: str, chances: Chances, match: Match) -> Chances:
     if _OBLIGED.search(text):
         chances = chances.shifted(CHANGES, "task")
     verb = match.item.title.partition(" ")[0].lower()
+    if ordered := _order_for(text, match):
+        return chances.given({ordered: 30})
     is_done = any(is_past(word.key) and base_verb(word.key) == verb for word in split(text))
     if not is_done or match.chance < _LIKELY_ITEM or match.item.kind == "event":
         return chances
     # "Cancelled the trial" finishes the task "Cancel the trial".
     return chances.shifted(("cancel", "skip") if verb == "cancel" else (), "finish").given({"finish": 4})
+
+
+def _order_for(text: str, match: Match) -> Act | None:
+    """ "Reschedule the dentist for 11" is said to the list, if the dentist is on it as an appointment."""
+    said = _ORDERED.match(text)
+    if not said or match.item.kind != "event" or match.chance < _BY_LIKENESS:
+        return None
+    return "cancel" if said["cancel"] else "move" if re.search(r"(?i)\d|day\b|tomorrow", text) else None
 
 
 def _likely(text: str, matches: list[Match]) -> tuple[Match, ...]:

@@ -24,6 +24,10 @@ from brain2d.triage.prefixes import Prefixed
 from brain2d.vault.catalog import Catalog
 from brain2d.vault.plans import Item, Order
 
+_REQUEST = re.compile(
+    r"(?is)(?:\w+,? )?(?:can|could|would|will) you (?:please |just )*(?!tell|find|show)(.+?)[?.\s]*"
+)
+
 
 class Reader:
     def __init__(self, settings: Settings, catalog: Catalog, embedder: Embedder | None) -> None:
@@ -35,7 +39,7 @@ class Reader:
 
     def read(self, item: Item, note: Prefixed, choice: Choice, at: datetime, *, may_split: bool) -> Sense:
         text, told, order = words_of(note), note.act or item.act, item.order
-        chances = Chances.certain(told) if told else self.matcher.chances(text)
+        chances = Chances.certain(told) if told else self.matcher.chances(_plainly(text))
         who = context.someone(self._catalog, text, at)
         sense = Sense("fact", text, at, choice, self._route, chances, self.when(text, at), who)
         if order and order.effect in ACT_OF:
@@ -68,7 +72,7 @@ class Reader:
         return bool(name and text.startswith(name)) or bool(context.named(self._catalog, text, "projects"))
 
     def _among_items(self, sense: Sense, *, told: bool = False, must_change: bool = False) -> Sense:
-        text, chances, matches = sense.text, sense.chances, self._matches(sense)
+        text, chances, matches = _plainly(sense.text), sense.chances, self._matches(sense)
         verdict = deciding.decide(text, chances, matches, told=told)
         if sense.when.repeat and not (told or verdict.chosen or chances.of("cancel", "skip") > 0.5):
             adds = chances.shifted(CHANGES, chances.best("task", "event"))  # "piano Tuesdays from now on"
@@ -151,6 +155,12 @@ class Reader:
         fits = made.choice.destination == sense.choice.destination and made.act in (*ADDS, "occasion")
         is_told_task = made.act in ("event", "line") and sense.choice.decided_by == "prefix"
         return replace(sense, act=made.act if fits and not (is_told_task or note.is_closed) else "fact")
+
+
+def _plainly(text: str) -> str:
+    """ "Could you delete the reminder?" is an order, and no question."""
+    request = _REQUEST.fullmatch(text)
+    return request[1] if request and titles.is_order(request[1]) else text
 
 
 def _about(sense: Sense, verdict: Verdict) -> Sense | None:

@@ -1,0 +1,76 @@
+"""Which item a note means, and when it means none."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("pay the water bill by Friday", "paid the gas bill"),
+        ("pay the water bill by Friday", "still haven't paid the water bill"),
+        ("pay the water bill by Friday", "Jo finally paid her water bill"),
+        ("pay the water bill by Friday", "should I cancel the water bill?"),
+        ("send off the passport form", "I have not sent off the passport form yet, the photos were no good"),
+        ("remind me to buy flowers on Saturday", "don't delete the flowers reminder"),
+        ("get the gas safety check done", "our neighbour has had his gas safety check done"),
+        ("send invoice 1041", "sent invoice 1042"),
+        ("back up the laptop", "backed up my phone"),
+        ("chess club every Thursday at 7pm", "the chess club fee has to be paid by 31 March"),
+    ],
+)
+def test_a_note_that_only_looks_like_a_change_leaves_the_item(diary, first, later):
+    diary.note(first)
+    (before,) = diary.items("id", "state", "date")
+    diary.note(later)
+    assert before in diary.items("id", "state", "date")
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "after"),
+    [
+        ("cancel the gym membership", "cancelled the gym membership", ("done", None, None)),
+        ("history essay due 13 March", "history essay submitted!", ("done", "2026-03-13", None)),
+        ("dentist Thursday 3.45", "dentist moved to Friday 9.30", ("open", "2026-03-06", "09:30")),
+        ("eye test Thursday at 11am", "change the eye test from 11 to 2 pm", ("open", "2026-03-05", "14:00")),
+        ("lunch with Derek on Friday", "Derek can't come, so lunch is off", ("dropped", "2026-03-06", None)),
+    ],
+)
+def test_a_change_in_plain_words_makes_no_second_item(diary, first, later, after):
+    diary.note(first)
+    diary.note(later)
+    assert diary.items("state", "date", "time") == [after]
+
+
+def test_words_that_fit_two_items_are_asked_about(diary):
+    diary.note("pay the water bill")
+    diary.note("pay the phone bill")
+    assert diary.one("paid the bill")["status"] == "needs_review"
+    assert diary.items("state") == ["open", "open"]
+
+
+def test_the_end_of_the_month_is_one_day(diary):
+    diary.note("cancel the gym before the end of the month")
+    assert diary.items("date", "repeat") == [("2026-03-31", None)]
+
+
+def test_an_event_that_is_ordered_done_is_done_before_its_day(diary):
+    diary.note("dentist on Thursday at 3pm")
+    diary.owner.run("done", "dentist")
+    assert diary.items("state") == ["done"]
+
+
+def test_she_is_whom_the_note_before_named_even_with_no_page_yet(diary):
+    diary.note("told Priya I'd send the slides by Friday")
+    assert diary.one("she prefers short emails to calls")["page"] == "people/priya.md"
+
+
+def test_a_note_that_goes_on_from_a_private_one_is_private(diary):
+    diary.note("private: Dana told me that she is expecting a baby")
+    entry = diary.one("she has been feeling sick every morning at the office")
+    assert "office #private" in diary.owner.read(entry["page"])
+
+
+def test_the_tasks_of_a_projects_meeting_are_the_projects(diary):
+    diary.note("project: Website redesign")
+    diary.note("Website redesign meeting\n- Me: draft the copy by Friday\n- Tom will send the logo")
+    assert ("Draft the copy", "Website redesign") in diary.items("title", "project")
