@@ -75,7 +75,8 @@ def _open_line(item: AgendaItem, key: str, today: date) -> str:
 
 def _closed_line(entry: Entry) -> str:
     box = "[x] " if entry.effect == "finishes" else "[-] "
-    return _line(box, markdown.label(entry.title or "", _TITLE), change_key(entry))
+    _, again = wording.did(entry, entry.captured_at.date())  # or a skipped date would look like the end of it
+    return _line(box, markdown.label(entry.title or "", _TITLE) + again, change_key(entry))
 
 
 def _line(box: str, words: str, key: str) -> str:

@@ -37,6 +37,7 @@ class Answer:
     lead: Statement | None  # the one sentence that answers, if the vault says
     parts: tuple[Part, ...] = ()
     remark: str | None = None  # why the LLM's answer is missing
+    is_list: bool = False  # the lead is its first part run together, so only one of them is shown
 
     @property
     def statements(self) -> list[Statement]:
@@ -73,7 +74,7 @@ class Answer:
             noted = f" (noted {said.day.day} {said.day:%B %Y})" if said.day else ""
             return f"{escaped(said.text)} {source(said)}{noted}" if said.path else escaped(said.text)
 
-        blocks = [bullet * bool(self.sources) + cited(self.lead)] if self.lead else []
+        blocks = [bullet * bool(self.sources) + cited(self.lead)] if self.lead and not self.is_list else []
         for part in self.parts:
             blocks += [escaped(part.heading), "\n".join(f"- {cited(said)}" for said in part.statements)]
         return "\n\n".join(filter(None, blocks))

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from brain2d.agenda.sorting import soonest
 from brain2d.ask import wording
-from brain2d.ask.answer import EACH, Answer, Part, Statement
+from brain2d.ask.answer import Answer, Part, Statement
 from brain2d.ask.question import Question, key, keys
 from brain2d.ask.standing import Standing
 from brain2d.language.dates import find_due
@@ -118,7 +118,9 @@ def _listed(
     text = f"{opening}: {wording.series([one.text for one in said])}."
     if len(said) == 1:
         return Answer(question.typed, replace(said[0], text=text))
-    return Answer(question.typed, Statement(text, "", "", shared=True), (Part(EACH, said),))
+    return Answer(
+        question.typed, Statement(text, "", "", shared=True), (Part(f"{opening}:", said),), is_list=True
+    )
 
 
 def one(question: Question, vault: Standing, pages: Collection[str]) -> Answer | None:

@@ -72,7 +72,9 @@ def said(entry: Entry) -> str:
 
 
 def _task(day: Day, entry: Entry) -> str:
-    due = entry.due_date if day.catalog.is_due(entry) else None
+    """With its date as it stands, which a later note may have moved."""
+    items = (item.on(day.today) for item in day.catalog.items.of_entry(entry.id))
+    due = next((item.day for item in items if item.state == "open"), None)
     later = f" ({due.day} {due:%b})" if due and (due - day.today).days > 7 else ""
     return link(entry.page or "", entry.title) + later
 

@@ -9,7 +9,7 @@ from brain2d.language import names, phrases, titles
 from brain2d.language.dates import DateOrder, mentions, repeats, timing
 from brain2d.language.dates.grammar import fold
 from brain2d.language.dates.timing import When
-from brain2d.language.lexicon import listed
+from brain2d.language.lexicon import base_verb, listed
 from brain2d.markdown import boxes
 from brain2d.markdown.frontmatter import Value
 from brain2d.vault import tasklines
@@ -60,6 +60,17 @@ _AWAITS = re.compile(
 )
 _LENT = re.compile(
     r"(?i)^(?:i )?(?:lent|loaned)\s+(?:(?!my|the|our)\w+\s+)?(?P<what>.+?)(?:\s+to\s+\w+)?(?:,.*)?$"
+)
+_BORROWED = re.compile(
+    r"(?i)^[\w ]+? (?:borrowed|is borrowing|(?:still )?has(?: got)?) (?P<what>(?:my|our) .+?)"
+    r"(?:(?:[,.;]| and | but | [-–—] ).*)?$"
+)
+_OWED = re.compile(r"(?i)^(?:i|we) (?:still )?owe (?=.*(?:[£$€]\d|\d ?(?:quid|bucks|euro|pound|dollar)))")
+_PUT_OFF = re.compile(r"(?i)^(?:get a?round to|get on with) (?P<verb>\w+ing)\b")
+_THE_REST = re.compile(r"(?i)(?:pay )?(?:the )?(?:balance|rest|remainder|final payment)(?: is)?(?: due)?")
+_DEPOSIT = re.compile(
+    r"(?i)\bdeposit (?:paid )?(?:for|on) (?:the|our|my) ([a-z]+(?: [a-z]+)??)(?= and\b| today|[,.;]|\s*$)"
+    r"|\b(?:the|our|my) ([a-z]+(?: [a-z]+)?) deposit\b"
 )
 _WISH = re.compile(
     r"(?i)^(?:(?:some ?day|one day|eventually|at some point|bucket list|maybe|i['’]?d|i would|i"
@@ -118,6 +129,11 @@ def event_title(words: str, *, moved: bool) -> str:
 
 def task_title(words: str) -> str | None:
     """Of a promise: "told Priya I'd send the slides" is "Send the slides (Priya)"."""
+    if debt := _OWED.match(words):
+        return titles.task(f"Pay {words[debt.end() :]}")
+    plain = titles.task(words)
+    if (put_off := _PUT_OFF.match(plain)) and (verb := base_verb(put_off["verb"].lower())):
+        return phrases.capitalised(verb + plain[put_off.end() :])
     if not (promise := _PROMISED.match(words)):
         return None
     title, who = titles.task(words[promise.end() :]), phrases.capitalised(promise["who"] or "")
@@ -125,9 +141,15 @@ def task_title(words: str) -> str | None:
     return title if who.lower() in title.lower() else f"{title} ({who})"
 
 
+def balance_title(title: str, whole: str) -> str | None:
+    """The end of "paid the holiday deposit, balance due 1 June" does not say by itself what it is for."""
+    found = _THE_REST.fullmatch(title) and _DEPOSIT.search(whole)
+    return f"Pay the {found[1] or found[2]} balance" if found else None
+
+
 def owed_title(words: str) -> str:
     """What someone else is to do, or what is awaited."""
-    if lent := _LENT.match(words):
+    if lent := _LENT.match(words) or _BORROWED.match(words):
         return _trimmed(f"Give back {lent['what']}")
     return _trimmed(_AWAITED.sub("", words) if _AWAITED.match(words) else _OWES.sub("", words, count=1))
 

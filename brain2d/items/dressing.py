@@ -54,7 +54,7 @@ class Dresser:
                 )
                 fields = {"kind": "occasion", "recurrence": "FREQ=YEARLY"}
             case _:
-                title = adding.task_title(words)
+                title = adding.task_title(words) or adding.balance_title(decision.name, sense.whole)
         decision = self._belonging(sense, replace(decision, fields=fields))
         return (
             replace(decision, name=title) if title and not (decision.page or decision.is_named) else decision

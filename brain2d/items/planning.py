@@ -171,7 +171,7 @@ def _ask(entry: Item, verdict: Verdict) -> None:
         )
         for match in verdict.offered
     ]
-    neither = "neither" if len(options) > 1 else "no, it is about something else"
+    neither = {1: "no, it is about something else", 2: "neither"}.get(len(options), "none of these")
     options += [Option(label=neither, order=Order(destination="library", effect="adds"))] * bool(options)
     text = (
         f"**Which one {_ASKS[effect]}?** Tick one, or say more."

@@ -106,7 +106,8 @@ class Filer:
             item.private |= self._keeper.is_withheld([sense.who.entry])
         if sense.parts and may_split:
             return sense.parts
-        sense = replace(sense, heading=splitting.heading(record.note) if item.act and item.text else "")
+        heading = splitting.heading(record.note) if item.act and item.text else ""
+        sense = replace(sense, heading=heading, whole=record.note)
         sense = self._picker.item(_source(record, item, note), sense, work)
         if sense.act == "question":
             self._plan_answer(record, item, note, work)

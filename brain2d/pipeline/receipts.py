@@ -41,16 +41,18 @@ def _fate(brain: Brain, entry: Entry) -> str:
     if entry.target:
         verb, rest = wording.did(entry, entry.captured_at.date())
         return f"{verb}: {page}{rest}"
-    return ", ".join(
-        [f"{'answered' if entry.type == 'question' else entry.destination}: {page}", *_remarks(brain, entry)]
-    )
+    where = "answered" if entry.type == "question" else entry.destination
+    is_journal = (entry.page or "").startswith("journal/")  # its title says so
+    return ", ".join([page if is_journal else f"{where}: {page}", *_remarks(brain, entry)])
 
 
 def _remarks(brain: Brain, entry: Entry) -> list[str]:
     made = wording.made(brain.catalog, entry)
     parts = [markdown.label(made)] if made not in ("", "task") else []
     if brain.catalog.is_due(entry):
-        parts.append(f"due {entry.due_date}")
+        happens = any(item.kind in ("event", "occasion") for item in brain.catalog.items.of_entry(entry.id))
+        at = wording.moment(entry.due_date, entry.due_time, entry.captured_at.date())
+        parts.append(at if happens else f"due {at}")
     if entry.safety_note:
         parts.append("⚠️ Heads up")
     if entry.beads_id:

@@ -117,10 +117,10 @@ def test_private_items_and_notes_reach_no_assistant(offline_owner):
         assert "counsellor" not in asking.ask(brain, question, shared=True).markdown
 
 
-def test_forget_reaches_a_lead_that_sums_up_items(offline_owner):
+def test_forget_reaches_an_answer_that_lists_items(offline_owner):
     gone = offline_owner.capture("task: call the zookeeper by 2031-03-07")
     offline_owner.capture("task: pay the rent by 2031-03-08")
     page = offline_owner.capture("ask: what is due?")["page"]
-    assert offline_owner.read(page).count("Call the zookeeper, ") == 2
+    assert offline_owner.read(page).count("Call the zookeeper, ") == 1
     offline_owner.run("forget", gone["id"], "--yes")
     assert "zookeeper" not in offline_owner.read(page) and "Pay the rent" in offline_owner.read(page)
