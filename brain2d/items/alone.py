@@ -23,6 +23,7 @@ _ENOUGH = 0.75  # a confidence that files, and asks to be checked
 _TO_BE_DONE = re.compile(
     r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline|\bby (?:the )?(?:\d|\w+day)"
 )
+_ASKED = re.compile(r"(?i)(?:i )?asked \w+ (?:for|to) ")
 _STILL_TO_DO = re.compile(r"(?i)\b(?:need|have|got|forgot) to\b|^(?:i )?(?:still )?have(?:n['’]?t| not)")
 
 
@@ -50,7 +51,7 @@ class Alone:
         sense = replace(sense, about=sense.who.page)
         if chances.of("occasion") >= 0.4 and adding.occasion(text, sense.at, self._order):
             return sense.to("occasion", whose, 0.95)
-        least = 0.75 if sense.is_sure("people", "projects") else 0.5
+        least = 0.1 if _ASKED.match(text) else 0.75 if sense.is_sure("people", "projects") else 0.5
         if chances.of("waiting") >= (least if adding.is_awaited(text) and not titles.orders(text) else 0.9):
             return sense.to("waiting", whose, max(_ENOUGH, chances.of("waiting")))
         if chances.of("someday") >= (0.85 if sense.is_news else 0.55):
@@ -89,7 +90,12 @@ class Alone:
         chances, text, sure = sense.chances, sense.text, sense.chances.of(*ADDS)
         is_event = sense.when.day and chances.of("event") >= max(0.45, chances.of("task"))
         act: Act = "event" if is_event and not _TO_BE_DONE.search(text) else "task"
-        if sense.is_sure("admin") or chances.of("task", "event") == 1:
+        is_order = titles.is_order(text) and chances.of("task") >= 0.97 and sense.choice.confidence < 0.9
+        if (
+            sense.is_sure("admin")
+            or chances.of("task", "event") == 1
+            or (is_order and sense.is_sure("ideas"))
+        ):
             return sense.to(act, "admin", sure if chances.of("task", "event") >= 0.8 else 0.0)
         is_plain = sense.when.day or adding.task_title(text) or titles.is_order(text)
         if sure < 0.7 or not is_plain or sense.is_sure("ideas"):
@@ -134,7 +140,7 @@ def _as_request(sense: Sense) -> Sense | None:
     named = adding.onto_a_list(text)
     if named and named[1] and (chances.of("line") >= 0.2 or "\n" in text):
         return sense.to("line", "admin", 0.95)
-    is_wanted = not (named or sense.when or titles.is_order(text)) and adding.is_wanted(text)
+    is_wanted = not (named or sense.when or titles.orders(text)) and adding.is_wanted(text)
     return sense.to("line", "admin", chances.of(*ADDS)) if is_wanted and chances.of("line") >= 0.5 else None
 
 

@@ -37,7 +37,7 @@ _MEETING = re.compile(
 _LABEL = re.compile(r"(?i)^(?:action(?: item)?s?|ai|todo|next steps?|agreed|decided)\s*[:-]\s*")
 _MINE = re.compile(
     r"(?i)^(?:(?:i|me|myself)\s*(?::|-|to\b|will\b|['’]ll\b|(?:need|have|agreed|am|am going) to\b"
-    r"|['’]m (?:doing|taking)\b|must\b|owe\b))|^(?:i['’]ve got|need) to\b"
+    r"|['’]m (?:doing|taking)\b|own\b|must\b|owe\b))|^(?:i['’]ve got|need) to\b"
 )
 _THEIRS = re.compile(
     r"^@?[^\W\d][\w-]+(?: [A-Z][\w-]+)?\s*(?:to\b|will\b|['’]ll\b|(?:is|['’]s) (?:going )?to\b"

@@ -107,7 +107,8 @@ class _Reading:
 
     def starts(self, at: int) -> bool:
         word = self.words[at]
-        if not _spelt_like_a_name(word):
+        is_modal = word.text in ("will", "may") and key_after(self.words, at) in listed("verbs", "english")
+        if is_modal or not _spelt_like_a_name(word):
             return False
         if _given(word) or _also_a_word(word):
             return word.key not in self.small or word.capital or self.language == "en"

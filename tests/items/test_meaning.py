@@ -74,3 +74,21 @@ def test_the_tasks_of_a_projects_meeting_are_the_projects(diary):
     diary.note("project: Website redesign")
     diary.note("Website redesign meeting\n- Me: draft the copy by Friday\n- Tom will send the logo")
     assert ("Draft the copy", "Website redesign") in diary.items("title", "project")
+
+
+def test_will_before_a_verb_is_no_name(diary):
+    diary.note("Accountant will send the tax return on the 15th")
+    assert "people/will.md" not in diary.pages()
+
+
+@pytest.mark.parametrize(
+    ("later", "after"),
+    [
+        ("Could you delete the gym reminder?", ("dropped", "2026-03-03")),
+        ("delete tomorrow's gym reminder", ("open", "2026-03-04")),
+    ],
+)
+def test_a_request_ends_a_repeat_or_passes_the_day_that_it_names(diary, later, after):
+    diary.note("remind me to go to the gym every day at 6am")
+    diary.note(later)
+    assert diary.items("state", "date") == [after]
