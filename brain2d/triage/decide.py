@@ -44,6 +44,7 @@ class Choice:
     confidence: float
     decided_by: Decider
     ranking: tuple[Destination, ...] = DESTINATIONS
+    vague: float = 0.0  # the chance that the note says too little to be filed
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ class Triage:
             return Choice("library", 1.0, "kind")
         ranking = tuple(destination for destination, _ in verdict.ranking)
         decider: Decider = "model" if classifier.uses_meaning else "words"
-        return Choice(verdict.destination, round(verdict.confidence, 3), decider, ranking)
+        vague = 1 - sum(chance for _, chance in verdict.ranking)
+        return Choice(verdict.destination, round(verdict.confidence, 3), decider, ranking, vague)
 
     def _reports_progress(self, text: str) -> bool:
         """As "picked the tiles for the bathroom" does of "Bathroom renovation", without naming it."""

@@ -17,6 +17,7 @@ _BY_DESTINATION = {
     "people": ("fact", "occasion", "waiting", "task"),
     "ideas": ("idea", "someday"),
     "library": ("fact", "journal"),
+    "unclear": ("fact", "idea"),
 }
 
 
