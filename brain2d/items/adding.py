@@ -16,7 +16,8 @@ from brain2d.vault import tasklines
 
 SHOPPING = "Shopping list"
 _ADD = r"(?:please )?(?:add|put|stick|pop|throw)"
-_LIST = r"(?:the |my |our )?(?P<list>(?:[\w'’-]+ ){0,3}?(?:list|watchlist|wishlist)|shopping|groceries)"
+_LIST = r"(?:the |my |our )?(?P<list>(?:[\w'’-]+ ){0,3}?(?:list|watchlist|wishlist)(?: for [\w ]{2,20}(?=:))?"
+_LIST += r"|shopping|groceries|\w+s to (?:read|watch|try|buy|visit)(?=:))"
 _ONTO_A_LIST = [
     re.compile(form, re.IGNORECASE | re.DOTALL)
     for form in (
@@ -49,7 +50,8 @@ _PROMISED = re.compile(
     r"|(?:i )?(?:said i['’]?d|promised to|agreed to)|(?:i|me|myself)\s*(?::|-|(?:am )?to|will|['’]ll))\s+"
 )
 _OWES = re.compile(
-    r"(?i)^.*?(?:\b(?:will|would|to|is going to|should)|['’](?:ll|d)|:)\s+(?=\w)|^.*?\b(?:owes? me"
+    r"(?i)^(?:i )?asked \w+ (?:for|to) "
+    r"|^.*?(?:\b(?:will|would|to(?! me| us)|is going to|should)|['’](?:ll|d)|:)\s+(?=\w)|^.*?\b(?:owes? me"
     r"|owe me|promised(?: me)?)\s+"
 )
 _AWAITED = re.compile(r"(?i)^(?:(?:still|i['’]?m|am) )*(?:waiting (?:on|for)|awaiting|expecting)\s+")
@@ -151,6 +153,7 @@ def owed_title(words: str) -> str:
     """What someone else is to do, or what is awaited."""
     if lent := _LENT.match(words) or _BORROWED.match(words):
         return _trimmed(f"Give back {lent['what']}")
+    words = re.sub(r"(?i),? (?:s?he|they) sa(?:id|ys)\W*$", "", words)
     return _trimmed(_AWAITED.sub("", words) if _AWAITED.match(words) else _OWES.sub("", words, count=1))
 
 
@@ -204,5 +207,10 @@ def is_deadline(text: str) -> bool:
 def whose(text: str, *, surely: bool = False) -> str | None:
     """The person who owes something, or whose day it is."""
     lent = re.match(r"(?i:(?:i )?(?:lent|loaned|asked|waiting (?:on|for))) ([A-Z][a-z]+)\b", text)
-    name = names.known_subject(text) if surely else (lent and lent[1]) or names.subject(text)
+    name = names.known_subject(text)
+    if not surely:  # in "a refund from Argos" an unknown name is likelier a firm's
+        unknown = names.subject(text)
+        name = (
+            (lent and lent[1]) or name or (unknown if f"from {unknown}".lower() not in text.lower() else None)
+        )
     return name if name and fold(name) not in listed("items", "when") | {"may", "march"} else None

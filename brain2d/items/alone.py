@@ -20,6 +20,7 @@ from brain2d.triage import finder
 from brain2d.vault.catalog import Catalog
 
 _ENOUGH = 0.75  # a confidence that files, and asks to be checked
+_TOO_VAGUE = 0.6
 _TO_BE_DONE = re.compile(
     r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline|\bby (?:the )?(?:\d|\w+day)"
 )
@@ -34,6 +35,11 @@ class Alone:
         self._order = order
 
     def read(self, sense: Sense) -> Sense:
+        is_only_a_date = (
+            sense.when and not terms_of(sense.text) and sense.choice.decided_by in ("model", "words")
+        )
+        if is_only_a_date or (sense.choice.vague >= _TOO_VAGUE and not sense.who.name):
+            return replace(sense, choice=replace(sense.choice, confidence=min(sense.choice.confidence, 0.4)))
         readings = (
             _as_request,
             self._as_item,

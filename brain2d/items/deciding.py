@@ -53,7 +53,7 @@ def decide(text: str, chances: Chances, matches: list[Match], *, told: bool = Fa
     act = chances.best(*CHANGES)
     sure = chances.of(*_kin(act))
     if sure < _LIKELY_ACT or (sure < _SURE_ACT and (best < _SURE_ITEM or alone < 0.15)):
-        return _no_change(chances, matches)
+        return _undone(text, matches) or _no_change(chances, matches)
     if act in ("finish", "cancel") and sure >= _SURE_ACT and (lines := _lines_named(text, matches)):
         return Verdict(act, sure, lines)
     likely = _likely(text, matches)
@@ -153,6 +153,13 @@ def _likely(text: str, matches: list[Match]) -> tuple[Match, ...]:
 def _rivals(match: Match, best: Match) -> bool:
     """Whether it is nearly as likely, by their odds."""
     return match.chance * (1 - best.chance) * 6 >= best.chance * (1 - match.chance)
+
+
+def _undone(text: str, matches: list[Match]) -> Verdict | None:
+    """ "The passport isn't renewed yet" and a list on which it is done cannot both be right."""
+    done = tuple(match for match in matches[:1] if match.item.state == "done" and match.chance >= _SURE_ITEM)
+    is_denied = _NOT_YET.search(text) or re.search(r"(?i)(?:n['’]t|\bnot)\b.*\byet\b", text)
+    return Verdict("reopen", _LIKELY_ACT, offered=done) if done and is_denied else None
 
 
 def _no_change(chances: Chances, matches: list[Match]) -> Verdict:

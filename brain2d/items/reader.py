@@ -81,7 +81,9 @@ class Reader:
         if verdict.chosen:
             return _about(sense, verdict) or self._alone.read(sense)
         if verdict.offered or must_change:
-            nearest = tuple(match for match in matches if match.item.state == "open")[:3]
+            nearest = tuple(match for match in matches if match.item.state == "open" and match.chance >= 0.1)[
+                :3
+            ]
             return sense.by(replace(verdict, offered=verdict.offered or nearest))
         return self._alone.read(sense)
 

@@ -92,3 +92,34 @@ def test_a_request_ends_a_repeat_or_passes_the_day_that_it_names(diary, later, a
     diary.note("remind me to go to the gym every day at 6am")
     diary.note(later)
     assert diary.items("state", "date") == [after]
+
+
+@pytest.mark.parametrize("note", ["tomorrow at 3", "ok that's sorted then", "that was weird", "didn't work"])
+def test_a_note_that_says_too_little_is_asked_about(diary, note):
+    assert diary.one(note)["status"] == "needs_review"
+
+
+def test_a_note_that_denies_what_is_done_asks_whether_it_is_open_again(diary):
+    diary.note("renew the passport")
+    diary.note("renewed the passport")
+    entry = diary.one("actually the passport isn't renewed yet")
+    assert entry["effect"] == "reopens"
+
+
+def test_a_time_that_has_passed_on_todays_weekday_is_next_weeks(diary):
+    diary.note("dentist Monday 8.45")
+    assert diary.items("date", "time") == [("2026-03-09", "08:45")]
+
+
+def test_a_list_may_be_for_something(diary):
+    diary.note("packing list for Rome: charger, passport")
+    assert diary.items("title", "list") == [
+        ("Charger", "Packing list for Rome"),
+        ("Passport", "Packing list for Rome"),
+    ]
+
+
+def test_what_is_owed_is_titled_by_the_thing(diary):
+    diary.note("Asked Lucy for the signed contract, she said by Thursday")
+    diary.note("waiting: refund from Argos")
+    assert diary.items("title", "person") == [("Refund from Argos", None), ("The signed contract", "Lucy")]

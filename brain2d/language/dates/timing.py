@@ -86,7 +86,9 @@ def of(text: str, now: datetime, order: DateOrder | None) -> When:
     if due := find_due(text, now, order):
         when = _with_last_day(When(due.day, due.time, spans=due.spans), text, now, order)
         if not when.time and (clock := _clocks(text, now)[:1]):
-            when = replace(when, time=clock[0][1], spans=(*when.spans, clock[0][0]))
+            span, at = clock[0]
+            is_over = due.day == now.date() and at < f"{now:%H:%M}" and re.search(rf"(?i)\b{now:%a}", text)
+            when = When(due.day + timedelta(7 * bool(is_over)), at, when.until, spans=(*when.spans, span))
         return _in_local_time(when, text, now)
     if period := re.search(r"(?i)\bremind.*\b(next (week|month))\b", text):  # a reminder needs a day
         today = now.date()
