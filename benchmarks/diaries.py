@@ -1,19 +1,19 @@
-"""Whether the list stays true. `diaries.py [FILE] [--misses]` lives through each diary, a day at a time.
+"""Whether the list stays true. Lives through each diary, a day at a time.
 
 A line is a note: `diary`, `id`, `at`, `kind`, `text`, and under `expect` what must hold that evening.
 Questions are left out.
 """
 
+import argparse
 import json
-import os
 import re
-import sys
-import time
+import tempfile
 from collections import Counter
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
+from filing import isolate
 from scratch import scratch
 
 CHOICES, PATTERNS = ("state", "kind", "date"), ("title", "person", "project", "list")
@@ -101,25 +101,22 @@ def lived(notes):
 
 
 def main():
-    os.environ["TZ"] = "UTC"
-    time.tzset()
-    file = next((arg for arg in sys.argv[1:] if arg != "--misses"), Path(__file__).with_suffix(".jsonl"))
-    rows = [
-        row
-        for row in map(json.loads, Path(file).read_text("utf-8").splitlines())
-        if row["kind"] != "question"
-    ]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=Path(__file__).with_suffix(".jsonl"))
+    parser.add_argument("--misses", action="store_true", help="list the notes that are not right")
+    options = parser.parse_args()
+    rows = map(json.loads, options.file.read_text("utf-8").splitlines())
     counts, harm = Counter(), 0
-    for diary, notes in groupby(rows, lambda row: row["diary"]):
-        for note, outcome, is_harm in lived(list(notes)):
-            counts[outcome] += 1
-            harm += is_harm
-            if "--misses" in sys.argv and (outcome != "right" or is_harm):
-                print(f"{outcome}{', harm' * is_harm}: {diary} {note['text']!r}")
-    print(
-        *(f"{name} {count / counts.total():.1%}," for name, count in counts.most_common()),
-        f"of {counts.total()}; harm {harm}",
-    )
+    with tempfile.TemporaryDirectory() as home:
+        isolate(home, words_only=False)
+        for diary, notes in groupby(rows, lambda row: row["diary"]):
+            for note, outcome, is_harm in lived([note for note in notes if note["kind"] != "question"]):
+                counts[outcome] += 1
+                harm += is_harm
+                if options.misses and (outcome != "right" or is_harm):
+                    print(f"{outcome}{', harm' * is_harm}: {diary} {note['text']!r}")
+    shares = ", ".join(f"{name} {count / counts.total():.1%}" for name, count in counts.most_common())
+    print(f"{shares} of {counts.total()}; harm {harm}")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ from brain2d.triage import finder
 from brain2d.vault.catalog import Catalog
 
 _ENOUGH = 0.75  # a confidence that files, and asks to be checked
-_TOO_VAGUE = 0.6
 _TO_BE_DONE = re.compile(
     r"(?i)\bremind(?:er| me)(?: \S+){0,5} to\b|\bdue\b|\bdeadline|\bby (?:the )?(?:\d|\w+day)"
 )
@@ -35,10 +34,7 @@ class Alone:
         self._order = order
 
     def read(self, sense: Sense) -> Sense:
-        is_only_a_date = (
-            sense.when and not terms_of(sense.text) and sense.choice.decided_by in ("model", "words")
-        )
-        if is_only_a_date or (sense.choice.vague >= _TOO_VAGUE and not sense.who.name):
+        if _says_too_little(sense):
             return replace(sense, choice=replace(sense.choice, confidence=min(sense.choice.confidence, 0.4)))
         readings = (
             _as_request,
@@ -136,6 +132,15 @@ class Alone:
             project = context.named(catalog, text, "projects")
             project = project or context.project(catalog, self._matcher, text, sense.at)
         return replace(sense.to("fact", "projects", _ENOUGH), about=project) if project else None
+
+
+def _says_too_little(sense: Sense) -> bool:
+    """The classifier knows a vague note. Only a pronoun that leads somewhere or a plain act outweighs it."""
+    choice, chances = sense.choice, sense.chances
+    if sense.when and not terms_of(sense.text):
+        return choice.decided_by in ("model", "words")
+    least = 0.6 if chances.of(chances.best()) >= 0.85 or choice.confidence >= sense.route else 0.2
+    return choice.vague >= least and not sense.who.name
 
 
 def _as_request(sense: Sense) -> Sense | None:
