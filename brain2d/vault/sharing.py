@@ -98,7 +98,9 @@ class _Sharing:
 
     def _is_all_withheld(self, path: str, text: str, hidden: list[Placement], shown: list[Placement]) -> bool:
         """Whether the page itself, or its name, comes from what is withheld."""
-        if any(placement.whole or (placement.base.made and not shown) for placement in hidden):
+        # A plain note of the owner's may hold a copy of a line, and is not the page that the line made.
+        is_bare = not shown and (destination_of(path) or frontmatter.split(text)[0] is not None)
+        if any(placement.whole or (placement.base.made and is_bare) for placement in hidden):
             return True
         # The page's id outlasts its placement: an undone library page stays if the owner edited it.
         page_id = frontmatter.read(text).text("id")

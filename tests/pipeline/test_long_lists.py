@@ -79,7 +79,7 @@ def test_an_entry_is_undone_while_its_list_is_under_way(owner, go_round):
 
 @pytest.mark.parametrize(
     ("module", "chore"),
-    [(corrections, "follow_moves"), (clearing, "follow_ticks"), (receipts, "write")],
+    [(corrections, "follow_moves"), (clearing, "follow_ticks"), (receipts, "text")],
 )
 def test_a_chore_that_fails_is_reported_and_stops_no_filing(owner, monkeypatch, module, chore):
     monkeypatch.setattr(module, chore, mock.Mock(side_effect=KeyError))
