@@ -70,14 +70,16 @@ class Alone:
         act = chances.best(*CHANGES, "none", "journal")
         if made := self._made_by(act, sense):
             return made
-        if _is_to_do(sense.text, act) or (sense.is_news and not self._is_loose(sense)):
+        is_errand = sense.is_sure("admin") and chances.best() in ADDS
+        if is_errand or _is_to_do(sense.text, act) or (sense.is_news and not self._is_loose(sense)):
             return None
         is_fact = sense.is_sure("library") and act == "none"
         return self._in_context(sense) or (None if is_fact else sense.to("journal", "library", _ENOUGH))
 
     def _made_by(self, act: Act, sense: Sense) -> Sense | None:
         """A move or a booking says when something is."""
-        if act == "move" and (moved := timing.moved(sense.text, When(), sense.at, self._order)):
+        is_move = act == "move" and (not sense.is_news or sense.chances.of("move") >= 0.85)
+        if is_move and (moved := timing.moved(sense.text, When(), sense.at, self._order)):
             made = sense.to("move", "admin", max(_ENOUGH, sense.chances.of("move")))
             return replace(made, when=replace(moved, spans=sense.when.spans))
         is_booked = act == "finish" and sense.is_booking and not sense.is_news

@@ -123,3 +123,7 @@ def test_what_is_owed_is_titled_by_the_thing(diary):
     diary.note("Asked Lucy for the signed contract, she said by Thursday")
     diary.note("waiting: refund from Argos")
     assert diary.items("title", "person") == [("Refund from Argos", None), ("The signed contract", "Lucy")]
+
+
+def test_news_of_a_project_with_a_day_in_it_is_no_appointment(diary):
+    assert diary.one("Starting the chicken coop build this weekend, frame first")["destination"] == "projects"
