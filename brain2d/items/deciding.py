@@ -104,7 +104,8 @@ def _guarded(text: str, chances: Chances) -> Chances:
 
 def _in_view_of(text: str, chances: Chances, match: Match) -> Chances:
     """A note that is plainly about an item is more often a change than its words alone would say."""
-    lift = min(max(match.chance / (1.001 - match.chance), 1), 10)
+    most = 2 if chances.of("fact", "idea", "journal") >= 0.6 else 10  # a fact may share a word by chance
+    lift = min(max(match.chance / (1.001 - match.chance), 1), most)
     # Or it only talks of the item, or says it again, which it would not do with another date.
     talk: tuple[Act, ...] = ("none",) if chances.best(*CHANGES) == "move" else ("none", *ADDS)
     chances = chances.given(dict.fromkeys(CHANGES, lift) | dict.fromkeys(talk, lift**0.5))

@@ -13,6 +13,7 @@ import pytest
         ("send off the passport form", "I have not sent off the passport form yet, the photos were no good"),
         ("remind me to buy flowers on Saturday", "don't delete the flowers reminder"),
         ("get the gas safety check done", "our neighbour has had his gas safety check done"),
+        ("shopping list: printer ink", "Chris Boyle is the letterpress printer in Leith, min order 250"),
         ("send invoice 1041", "sent invoice 1042"),
         ("back up the laptop", "backed up my phone"),
         ("chess club every Thursday at 7pm", "the chess club fee has to be paid by 31 March"),
