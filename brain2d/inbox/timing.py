@@ -76,7 +76,11 @@ def follow(watches: dict[str, Watch], found: dict[str, Stamp], now: float) -> li
     gone = [
         path for path, watch in watches.items() if path not in found and (watch.trouble or not watch.errand)
     ]
-    renamed = {watch.stamp.inode: watch for watch in map(watches.pop, gone) if watch.sha256}
+    # One that was saved again just before it was renamed has its record, and no digest yet.
+    left = map(watches.pop, gone)
+    renamed = {
+        watch.stamp.inode: watch for watch in left if watch.sha256 or (watch.record and not watch.taken)
+    }
     for path, stamp in found.items():
         if path in watches:
             watches[path].see(stamp, now)

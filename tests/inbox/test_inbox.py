@@ -13,7 +13,7 @@ from owner import until
 
 from brain2d import config
 from brain2d.brain import Brain
-from brain2d.inbox import drops
+from brain2d.inbox import drops, scan, timing
 from brain2d.inbox.intake import Intake
 
 QUICK = {"inbox__linger": 0.3, "inbox__quiet": 0.5, "inbox__rescan": 0.3}
@@ -94,6 +94,15 @@ def test_a_file_that_is_touched_and_renamed_is_one_drop(owner):
     file.rename(owner.inbox / "b.bin")
     until(lambda: owner.entries()[-1]["drop"] == "b.bin")
     assert len(owner.entries()) == len(owner.files("assets")) == 1
+
+
+def test_a_drop_keeps_its_record_when_a_scan_falls_between_a_touch_and_a_rename():
+    first = scan.Stamp(1, 1, 1, 1)
+    touched = scan.Stamp(1, 1, 2, 2)
+    watches = {"a.bin": timing.Watch(first, 0.0, False, taken=True, sha256="ab", record="abcdefgh")}
+    timing.follow(watches, {"a.bin": touched}, 1.0)
+    timing.follow(watches, {"b.bin": touched}, 2.0)
+    assert watches["b.bin"].record == "abcdefgh"
 
 
 def test_a_save_that_keeps_the_size_and_time_is_not_missed(owner):
