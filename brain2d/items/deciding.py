@@ -65,12 +65,16 @@ def decide(text: str, chances: Chances, matches: list[Match], *, told: bool = Fa
 def _needed(text: str, match: Match, *, told: bool) -> float:
     """The chance from which an item is changed unasked. Likeness alone, or only a name, is thin evidence."""
     item, things = match.item, [term for term in terms_of(text) if not term.is_verb]
-    known = keys_of(f"{item.title} {item.person or ''}") | keys_of(match.story.words)
+    known = _words_of(match) | keys_of(match.story.words)
     shared = [term for term in things if any(key[:4] == term.key[:4] for key in known)]
     is_named = (
         shared == things or not all(term.is_name for term in shared) or (item.kind == "waiting" and shared)
     )
     return _LIKELY_ITEM if told else _SURE_ITEM if is_named else _BY_LIKENESS
+
+
+def _words_of(match: Match) -> set[str]:
+    return keys_of(f"{match.item.title} {match.item.person or ''}")
 
 
 def _kin(act: Act) -> tuple[Act, ...]:
@@ -132,9 +136,7 @@ def _order_for(text: str, match: Match) -> Act | None:
 def _likely(text: str, matches: list[Match]) -> tuple[Match, ...]:
     """The likeliest, its rivals, and any other that the note's words fit just as well."""
     said, things = keys_of(text), keys_of(text, verbs=False)
-    named = [
-        match for match in matches[:4] if things & keys_of(f"{match.item.title} {match.item.person or ''}")
-    ]
+    named = [match for match in matches[:4] if things & _words_of(match)]
     best = matches[0] if matches else None
     if not best or best.chance < (_LIKELY_ITEM if best in named else _UNNAMED_ITEM):
         return ()

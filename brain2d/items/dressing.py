@@ -64,9 +64,8 @@ class Dresser:
         """With the person and the project that it names or leans on, on whose pages it also shows."""
         catalog, text = self._catalog, sense.text
         person = context.named(catalog, text, "people") or sense.who.page
-        project = context.named(catalog, sense.heading, "projects") or self._reader.project_near(
-            text, sense.at
-        )
+        of_meeting = context.named(catalog, sense.heading, "projects") if sense.heading else None
+        project = of_meeting or self._reader.project_near(text, sense.at)
         whose: dict[str, Value] = {
             key: adding.link(page) for key, page in (("person", person), ("project", project)) if page
         }

@@ -107,7 +107,8 @@ class Matcher:
         if days is not None:
             recent = self._items.latest(at.timestamp(), _RECENT)
             others = [item for item in self._items.named(recent) if item not in found]
-            others.sort(key=lambda item: -self.senses.cosine(pairs.gist(text), item.title))
+            gist = pairs.gist(text)
+            others.sort(key=lambda item: -self.senses.cosine(gist, item.title))
             newest = sorted(others, key=lambda item: recent.index(item.id))[:4]
             found += [*others[:_BY_MEANING], *newest, *self._items.on_days(days)[:_BY_WORDS]]
         known = {item.id: (item.on(at.date()), self._items.story(item.id)) for item in found}
@@ -119,11 +120,10 @@ class Matcher:
 
     def _odds(self, text: str, act: Act, item: AgendaItem, story: Story) -> float:
         """By its title, and by the note that made it unless that made others too."""
-        title = f"{item.person}: {item.title}" if item.kind == "waiting" and item.person else item.title
         said = prefixes.parse(story.words).text if item.kind != "line" and len(story.words) < 160 else ""
         odds = [
             self._pairs.odds(pairs.describe(text, act, words, item.kind, self.senses))
-            for words in dict.fromkeys(filter(None, (title, said)))
+            for words in dict.fromkeys(filter(None, (item.full_title, said)))
         ]
         # A list has many lines, and what ticks one names it.
         is_unnamed = item.kind == "line" and keys_of(text).isdisjoint(keys_of(item.title))

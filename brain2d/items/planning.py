@@ -188,10 +188,4 @@ def _label(item: AgendaItem) -> str:
         if item.day
         else ""
     )
-    return (
-        markdown.link(
-            item.page,
-            f"{item.person}: {item.title}" if item.kind == "waiting" and item.person else item.title,
-        )
-        + when
-    )
+    return markdown.link(item.page, item.full_title) + when

@@ -58,6 +58,11 @@ class AgendaItem:
     key: str | None = None  # if it is one key of its page, as a birthday or a project's next action is
     entries: tuple[str, ...] = ()
 
+    @property
+    def full_title(self) -> str:
+        """What someone owes is known by who owes it."""
+        return f"{self.person}: {self.title}" if self.kind == "waiting" and self.person else self.title
+
     def on(self, today: date) -> "AgendaItem":
         """As it stands on a day: what simply happens moves on, or is over."""
         if self.state != "open" or self.kind not in ("event", "occasion") or not self.day:
